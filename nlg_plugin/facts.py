@@ -1,0 +1,63 @@
+"""What a reply has to say, before it has any words."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Literal
+
+Position = Literal["first", "last"]
+Plan = tuple[int, ...]
+"""Indices into `Content.facts`, in the order in which they are said. Keys may repeat."""
+
+
+class Kind(StrEnum):
+    """The differences between values that change the words around them."""
+
+    TEXT = "text"
+    LIST = "list"
+    NUMBER = "number"
+    ONE = "one"
+    AMOUNT = "amount"  # a number that carries its unit or currency
+    YEAR = "year"
+    DATE = "date"
+    TIME = "time"
+    YES_NO = "yes/no"
+
+
+COUNTS = (Kind.NUMBER, Kind.ONE)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One cell, ready to say. A yes/no fact has the value "yes" or "no"."""
+
+    key: str
+    label: str
+    value: str
+    kind: Kind = Kind.TEXT
+
+
+@dataclass(frozen=True)
+class Content:
+    """The facts of one sentence. `focus` is the answer and `subject` names the row."""
+
+    facts: tuple[Fact, ...]
+    table: str = ""
+    focus: int | None = None
+    answer: Position | None = None
+    subject: int | None = None
+
+    @property
+    def pin(self) -> Position | None:
+        """Where the focus must stand. "Is" or "is not" cannot open or close a sentence."""
+        if self.focus is None or self.facts[self.focus].kind is Kind.YES_NO:
+            return None
+        return self.answer
+
+    def keeps_pin(self, plan: Plan) -> bool:
+        return self.pin is None or plan[0 if self.pin == "first" else -1] == self.focus
+
+    def keys(self, plan: Plan) -> tuple[str, ...]:
+        return tuple(self.facts[index].key for index in plan)
+
+    def with_facts(self, facts: tuple[Fact, ...]) -> "Content":
+        return replace(self, facts=facts)

@@ -1,0 +1,61 @@
+"""What is known of a table beyond its cells: the column that names a row, labels and formats."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from nlg_plugin.english import singular
+from nlg_plugin.facts import Content, Fact, Kind, Position
+from nlg_plugin.headers import header_words, label_of
+from nlg_plugin.values import NO_HINT, ColumnHint, fact_of
+
+
+@dataclass(frozen=True)
+class TableHints:
+    name: str
+    label: str | None = None
+    subject: str | None = None
+    columns: Mapping[str, ColumnHint] = field(default_factory=dict)
+
+    def fact(self, column: str, cell: str) -> Fact:
+        return fact_of(column, cell, self.columns.get(column, NO_HINT))
+
+    def facts(self, row: Mapping[str, str | None]) -> list[Fact]:
+        return [self.fact(column, cell) for column, cell in row.items() if cell]
+
+    def column_label(self, column: str) -> str:
+        return self.columns.get(column, NO_HINT).label or label_of(column)
+
+    def subject_among(self, columns: Sequence[str]) -> str:
+        """The hinted subject, else the column most like a row's name, else the first."""
+        return self.subject or max(columns, key=lambda c: self._likeness(c, c == columns[0]))
+
+    def sure_subject(
+        self, rows: Sequence[Mapping[str, Fact]], columns: Sequence[str]
+    ) -> str | None:
+        """None when nothing shows that the column names a row: an airline is not a flight."""
+        subject = self.subject_among(columns)
+        facts = [row[subject] for row in rows if subject in row]
+        distinct = len(set(facts)) == len(facts) and all(f.kind is Kind.TEXT for f in facts)
+        return subject if self.subject or self._likeness(subject, False) or distinct else None
+
+    def _likeness(self, column: str, is_first: bool) -> int:
+        things = {singular(word) for word in header_words(self.label or self.name)}
+        *rest, last = header_words(column) or [""]
+        naming = last in ("name", "title")
+        if naming and (not rest or things & set(rest)):
+            return 4 if last == "name" else 3
+        if not rest and last in things:
+            return 3
+        return 2 if naming and is_first else int(naming and len(rest) == 1)
+
+    def content(
+        self, facts: Sequence[Fact], subject: str | None, focus: str | None, answer: Position | None
+    ) -> Content:
+        keys = [fact.key for fact in facts]
+        return Content(
+            tuple(facts),
+            self.label or label_of(self.name),
+            keys.index(focus) if focus in keys else None,
+            answer if focus in keys else None,
+            keys.index(subject) if subject in keys else None,
+        )
