@@ -1,0 +1,170 @@
+import csv
+import gzip
+import io
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlg_plugin.kb.folding import fold
+from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
+from nlg_plugin.kb.table_file import open_table
+
+CLEAN = "name,zip,note\nZoë,02134,3.10\nNA,,\n"
+ROWS = [{"name": "Zoë", "zip": "02134", "note": "3.10"}, {"name": "NA", "zip": None, "note": None}]
+
+
+def shown(cli, table="t"):
+    return json.loads(cli("kb", "show", table, "--json"))
+
+
+def find(where, columns, table="cast"):
+    with KnowledgeBase(DEFAULT_URL).snapshot() as kb:
+        return kb.find(kb.table(table), where, columns, 5)
+
+
+@pytest.mark.parametrize(
+    "name, content, flags",
+    [
+        ("t.csv", CLEAN, []),
+        ("t.csv", CLEAN.encode("utf-8-sig"), []),
+        ("t.csv", CLEAN.encode("utf-16"), []),
+        ("t.csv", CLEAN.encode("cp1252"), ["--encoding", "cp1252"]),
+        ("t.csv", CLEAN.replace("\n", "\r\n"), []),
+        ("t.csv", CLEAN.replace(",", ";"), []),
+        ("t.csv", "sep=;\n" + CLEAN.replace(",", ";"), []),
+        ("t.tsv", CLEAN.replace(",", "\t"), []),
+        ("t.csv", "\n name , zip , note \n,,\n Zoë , 02134 , 3.10 \nNA\n\n", []),
+        ("t.csv", "People\n" + CLEAN, ["--skip", "1"]),
+        ("t.csv.gz", gzip.compress(CLEAN.encode()), []),
+    ],
+)
+def test_files_as_people_save_them_give_the_same_rows(cli, write, name, content, flags):
+    cli("kb", "load", write(name, content), *flags)
+    assert shown(cli) == ROWS
+
+
+@pytest.mark.parametrize(
+    "content, message",
+    [
+        (CLEAN.encode("cp1252"), "--encoding cp1252"),
+        ("People\n" + CLEAN, "--skip 1"),
+        (CLEAN + "a,b,c,d\n", "bad.csv:4: 4 cells under 3 headers"),
+        (CLEAN + 'a,"b\nc,d\n', "bad.csv:4: not valid CSV"),
+        ("", "is empty"),
+    ],
+)
+def test_a_bad_file_names_the_fix_and_leaves_the_old_table(cli, write, content, message):
+    cli("kb", "load", write("t.csv", CLEAN))
+    bad = write("bad.csv", content)
+    assert message in cli("kb", "load", bad, "--table", "t", "--replace", fails=True)
+    assert shown(cli) == ROWS
+
+
+def test_a_bad_row_late_in_a_file_is_rolled_back(cli, write):
+    cli("kb", "load", write("t.csv", CLEAN))
+    bad = write("bad.csv", CLEAN + "a,b,c\n" * 5000 + "a,b,c,d\n")
+    for flag in ("--append", "--replace"):
+        cli("kb", "load", bad, "--table", "t", flag, fails=True)
+    assert shown(cli) == ROWS
+    assert len(sa.inspect(sa.create_engine(DEFAULT_URL)).get_table_names()) == 3
+
+
+def test_replace_append_list_and_drop(cli, write):
+    file = write("t.csv", CLEAN)
+    cli("kb", "load", file)
+    assert "--replace or --append" in cli("kb", "load", file, fails=True)
+    cli("kb", "load", write("u.csv", "zip,note,name\n1,2,3\n"), "--table", "t", "--append")
+    assert shown(cli) == [*ROWS, {"name": "3", "zip": "1", "note": "2"}]
+    other = write("u.csv", "a,b\n1,2\n")
+    assert "differ in columns" in cli("kb", "load", other, "--table", "t", "--append", fails=True)
+    cli("kb", "load", file, "--replace")
+    assert cli("kb", "list") == "t: 2 rows; columns name, zip, note\n"
+    assert cli("kb", "show", "t") == CLEAN
+    assert "did you mean 't'" in cli("kb", "drop", "tt", fails=True)
+    cli("kb", "drop", "t")
+    assert cli("kb", "list") == ""
+
+
+def test_repeated_and_empty_headers_lose_no_cell(cli, write):
+    cli("kb", "load", write("t.csv", "a,,a,a_3\n1,2,3,4\n"))
+    assert list(shown(cli)[0].values()) == ["1", "2", "3", "4"]
+
+
+def test_a_mistyped_path_creates_no_database(cli):
+    assert "no database at typo.db" in cli("kb", "list", "--db", "sqlite:///typo.db", fails=True)
+    assert "SQLAlchemy URL" in cli("kb", "list", "--db", "typo.db", fails=True)
+    assert not Path("typo.db").exists()
+
+
+def test_a_later_format_is_refused(cli, cast):
+    with closing(sqlite3.connect("nlg.db")) as database, database:
+        database.execute("UPDATE nlg_format SET version = 2")
+    assert "upgrade nlg-plugin" in cli("kb", "list", fails=True)
+
+
+def test_names_and_values_never_become_sql(cli, write):
+    name = 'x"; DROP TABLE nlg_tables; --'
+    cli("kb", "load", write("t.csv", "a); --,%s :b\n' OR 1=1 --,100%\nx,y\n"), "--table", name)
+    assert find({"a); --": ["' or 1=1 --"]}, ["%s :b"], name) == ([{"%s :b": "100%"}], 1)
+    assert find({"a); --": ["%"]}, ["%s :b"], name) == ([], 0)
+
+
+def test_look_ups_ignore_case_and_accents(cast):
+    assert find({"name": ["ZOE  kravitz"]}, ["name"]) == ([{"name": "Zoë Kravitz"}], 1)
+    assert find({"title": ["alien"]}, ["year"]) == ([{"year": "1979"}], 1)
+    assert fold("Søren’s Straße") == "soren's strasse"
+    assert fold("ガ") != fold("カ")
+
+
+def test_a_match_as_written_wins(cli, write):
+    cli("kb", "load", write("t.csv", "word,n\nPolish,1\npolish,2\n"))
+    assert find({"word": ["polish"]}, ["n"], "t") == ([{"n": "2"}], 1)
+    assert find({"word": ["POLISH"]}, ["n"], "t") == ([{"n": "1"}, {"n": "2"}], 2)
+
+
+def test_look_ups_use_an_index(cli, write):
+    cli("kb", "load", write("t.csv", "a,b\n" + "".join(f"{n},x{n}\n" for n in range(500))))
+    sent = []
+
+    def record(connection, cursor, statement, parameters, *_):
+        sent.append((statement, parameters))
+
+    sa.event.listen(sa.Engine, "before_cursor_execute", record)
+    try:
+        find({"b": ["X7"]}, ["a"], "t")
+    finally:
+        sa.event.remove(sa.Engine, "before_cursor_execute", record)
+    statement, parameters = sent[-1]
+    with closing(sqlite3.connect("nlg.db")) as database:
+        plan = database.execute("EXPLAIN QUERY PLAN " + statement, parameters).fetchall()
+    assert "USING INDEX" in str(plan)
+    assert "x7" in parameters
+
+
+cell = st.text('ab é志",;\t\n|', max_size=6)
+
+
+@given(st.lists(st.tuples(cell, cell), max_size=8), st.sampled_from(",;\t"))
+def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, delimiter):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows([("x", "y"), *rows])
+    path = tmp_path_factory.mktemp("csv") / "t.csv"
+    path.write_bytes(text.getvalue().encode())
+    trimmed = [[cell.strip() or None for cell in row] for row in rows]
+    with open_table(path) as table:
+        assert list(table.rows) == [row for row in trimmed if any(row)]
+
+
+def test_csv_spectrum(cli, public_data):
+    files = sorted((public_data / "csv_spectrum/csvs").glob("*.csv"))
+    assert files
+    for file in files:
+        cli("kb", "load", file)
+        rows = json.loads((public_data / f"csv_spectrum/json/{file.stem}.json").read_bytes())
+        assert shown(cli, file.stem) == [{k: v or None for k, v in row.items()} for row in rows]
