@@ -1,0 +1,1 @@
+"""The neural planner, generator and judge. Import a module here only to run a model."""

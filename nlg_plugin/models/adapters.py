@@ -1,0 +1,85 @@
+"""Base models by name, and the LoRA adapters and heads that we train on top of them."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.models.folder import WEIGHTS
+
+_NOT_ADAPTED = ("lm_head", "pooler")
+
+
+def pretrained(auto_class: Any, name: str) -> Any:
+    """Load a base model or tokenizer, downloading it only if it is not on disk."""
+    # These cover loading only: the download keeps its own progress bar.
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    try:
+        return auto_class.from_pretrained(name, local_files_only=True)
+    except (OSError, ValueError, TypeError):
+        pass
+    try:
+        return auto_class.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        raise NlgError(
+            f"cannot load the base model {name!r} ({first_line(error)}); "
+            "connect to huggingface.co once, or pass --no-models"
+        ) from error
+
+
+def pick_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def add_lora(model: Any, rank: int) -> None:
+    """Freeze `model` and give its linear layers trainable adapters."""
+    targets = [
+        name
+        for name, module in model.named_modules()
+        if isinstance(module, torch.nn.Linear) and not name.startswith(_NOT_ADAPTED)
+    ]
+    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), model)
+
+
+def merge_lora(model: torch.nn.Module) -> None:
+    """Fold the adapters into the base weights, leaving plain linear layers."""
+    for name, module in list(model.named_modules()):
+        if isinstance(module, LoraLayer):
+            module.merge()
+            model.set_submodule(name, module.get_base_layer())
+
+
+def trained_tensors(model: torch.nn.Module) -> dict[str, torch.Tensor]:
+    return {name: p.detach().cpu() for name, p in model.named_parameters() if p.requires_grad}
+
+
+def save_weights(model: torch.nn.Module, folder: Path) -> None:
+    save_file({name: t.half() for name, t in trained_tensors(model).items()}, folder / WEIGHTS)
+
+
+def load_weights(model: torch.nn.Module, folder: Path) -> None:
+    fix = "restore the folder or train again"
+    try:
+        tensors = load_file(folder / WEIGHTS)
+        if tensors.keys() != trained_tensors(model).keys():
+            raise NlgError(f"{folder / WEIGHTS} does not fit its manifest; {fix}")
+        model.load_state_dict(tensors, strict=False)
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise NlgError(f"cannot read {folder / WEIGHTS} ({first_line(error)}); {fix}") from error
+
+
+def padded(rows: list[list[int]], fill: int, device: torch.device) -> torch.Tensor:
+    """Shape `(rows, longest row)`."""
+    width = max(map(len, rows))
+    return torch.tensor([row + [fill] * (width - len(row)) for row in rows], device=device)
+
+
+def mask_of(rows: list[list[int]], device: torch.device) -> torch.Tensor:
+    """True where `padded` holds a real item."""
+    return padded([[1] * len(row) for row in rows], 0, device).bool()

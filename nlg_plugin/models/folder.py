@@ -1,0 +1,43 @@
+"""A model folder: `manifest.json`, and the trained tensors in fp16 in `weights.safetensors`."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nlg_plugin.errors import NlgError, first_line
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+WEIGHTS = "weights.safetensors"
+SHIPPED = Path(__file__).parent.parent / "weights"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """`base` is a Hugging Face name or a local folder. `training` is for the record only."""
+
+    kind: str
+    base: str
+    lora_rank: int
+    threshold: float | None = None
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def write(self, folder: Path) -> None:
+        fields = {key: value for key, value in asdict(self).items() if value is not None}
+        text = json.dumps({"version": FORMAT_VERSION, **fields}, indent=2)
+        (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+
+    @classmethod
+    def read(cls, folder: Path, kind: str | None = None) -> "Manifest":
+        fix = "name a folder that `nlg-plugin train` wrote"
+        try:
+            fields = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            if (version := fields.pop("version")) != FORMAT_VERSION:
+                raise NlgError(f"{folder} has model format {version!r}; upgrade nlg-plugin")
+            manifest = cls(**fields)
+        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            raise NlgError(f"{folder} is no model folder ({first_line(error)}); {fix}") from error
+        if kind not in (None, manifest.kind):
+            raise NlgError(f"{folder} holds a {manifest.kind}, not a {kind}; {fix}")
+        return manifest

@@ -1,0 +1,38 @@
+"""The plan-conditioned generator: it writes the words between the markers."""
+
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+from transformers import AutoTokenizer
+
+from nlg_plugin.facts import Content, Plan
+from nlg_plugin.frame import Frame
+from nlg_plugin.models import adapters
+from nlg_plugin.models.cpu_engine import CpuEngine
+from nlg_plugin.models.encoding import generator_frame, generator_input, generator_prefix
+from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.seq2seq import Seq2Seq
+
+
+class Engine(Protocol):
+    def decode(self, source: list[str], prefix: list[str], count: int) -> list[list[str]]: ...
+
+
+class Generator:
+    def __init__(self, tokenizer: Any, engine: Engine) -> None:
+        self._tokenizer, self.engine = tokenizer, engine
+
+    @classmethod
+    def load(cls, folder: Path) -> "Generator":
+        """On torch where there is CUDA, else on CTranslate2."""
+        tokenizer = adapters.pretrained(AutoTokenizer, Manifest.read(folder, "generator").base)
+        if torch.cuda.is_available():
+            return cls(tokenizer, Seq2Seq.load(folder).to(adapters.pick_device()))
+        return cls(tokenizer, CpuEngine(folder))
+
+    def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]:
+        """Unchecked wordings, likeliest first."""
+        source = generator_input(self._tokenizer, content, plan)
+        outputs = self.engine.decode(source, generator_prefix(content), count)
+        return [generator_frame(tokens, plan) for tokens in outputs]

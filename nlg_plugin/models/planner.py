@@ -1,0 +1,73 @@
+"""The content planner of Plan-then-Generate (Su et al. 2021, section 4.1)."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import torch
+from torchcrf import CRF
+from transformers import AutoModel, AutoTokenizer
+
+from nlg_plugin.facts import Content, Plan
+from nlg_plugin.models import adapters
+from nlg_plugin.models.encoding import planner_input
+from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.ordering import OMIT, Scores, best_plans, labels_of
+
+MAX_KEYS = 8
+
+
+class Planner(torch.nn.Module):
+    """A BERT encoder and a CRF that give each key its position, or omit it."""
+
+    max_facts = MAX_KEYS
+
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__()
+        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        self.encoder = adapters.pretrained(AutoModel, manifest.base)
+        adapters.add_lora(self.encoder, manifest.lora_rank)
+        self.head = torch.nn.Linear(self.encoder.config.hidden_size, MAX_KEYS + 1)
+        self.crf = CRF(MAX_KEYS + 1, batch_first=True)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Planner":
+        planner = cls(Manifest.read(folder, "planner"))
+        adapters.load_weights(planner, folder)
+        adapters.merge_lora(planner)
+        return planner.to(adapters.pick_device()).eval()
+
+    def emissions(self, contents: Sequence[Content]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Label scores `(batch, keys, labels)` and their mask `(batch, keys)`.
+
+        The key states are gathered densely, because pytorch-crf mis-scores a mask with holes.
+        """
+        device = self.head.weight.device
+        encoded = [planner_input(self.tokenizer, content) for content in contents]
+        ids, starts = [pair[0] for pair in encoded], [pair[1] for pair in encoded]
+        states = self.encoder(
+            input_ids=adapters.padded(ids, self.tokenizer.pad_token_id, device),
+            attention_mask=adapters.mask_of(ids, device),
+        ).last_hidden_state
+        rows = torch.arange(len(ids), device=device)[:, None]
+        keys = states[rows, adapters.padded(starts, 0, device)]
+        return self.head(keys), adapters.mask_of(starts, device)
+
+    def loss(self, batch: Sequence[tuple[Content, Plan]]) -> torch.Tensor:
+        emissions, mask = self.emissions([content for content, _ in batch])
+        labels = [labels_of(plan, len(content.facts)) for content, plan in batch]
+        tags = adapters.padded(labels, OMIT, emissions.device)
+        likelihood: torch.Tensor = self.crf(emissions, tags, mask=mask, reduction="mean")
+        return -likelihood
+
+    @torch.inference_mode()
+    def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]:
+        emissions, _ = self.emissions([content])
+        scores = Scores(
+            emissions[0].tolist(),
+            self.crf.transitions.tolist(),
+            self.crf.start_transitions.tolist(),
+            self.crf.end_transitions.tolist(),
+        )
+        return best_plans(
+            scores, required=required, focus=content.focus, pin=content.pin, count=count
+        )

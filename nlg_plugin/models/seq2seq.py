@@ -1,0 +1,62 @@
+"""The generator's network in torch: for training, for CUDA, and as the source of the CPU engine."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
+
+from nlg_plugin.facts import Content
+from nlg_plugin.frame import Frame
+from nlg_plugin.models import adapters
+from nlg_plugin.models.encoding import MAX_OUTPUT_TOKENS, generator_input, generator_target
+from nlg_plugin.models.folder import Manifest
+
+_IGNORED_LABEL = -100
+
+
+class Seq2Seq(torch.nn.Module):
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__()
+        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        self.t5 = adapters.pretrained(AutoModelForSeq2SeqLM, manifest.base)
+        adapters.add_lora(self.t5, manifest.lora_rank)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Seq2Seq":
+        network = cls(Manifest.read(folder, "generator"))
+        adapters.load_weights(network, folder)
+        adapters.merge_lora(network)
+        return network.eval()
+
+    def loss(self, batch: Sequence[tuple[Content, Frame]]) -> torch.Tensor:
+        to_ids, device = self.tokenizer.convert_tokens_to_ids, self.t5.device
+        sources = [to_ids(generator_input(self.tokenizer, c, frame.plan)) for c, frame in batch]
+        targets = [to_ids(generator_target(self.tokenizer, frame)) for _, frame in batch]
+        loss: torch.Tensor = self.t5(
+            input_ids=adapters.padded(sources, self.tokenizer.pad_token_id, device),
+            attention_mask=adapters.mask_of(sources, device),
+            labels=adapters.padded(targets, _IGNORED_LABEL, device),
+            use_cache=False,
+        ).loss
+        return loss
+
+    @torch.inference_mode()
+    def decode(self, source: list[str], prefix: list[str], count: int) -> list[list[str]]:
+        """The `count` best outputs of a beam of that width."""
+        to_ids, config = self.tokenizer.convert_tokens_to_ids, self.t5.config
+        start = config.decoder_start_token_id
+        outputs = self.t5.generate(
+            input_ids=torch.tensor([to_ids(source)], device=self.t5.device),
+            decoder_input_ids=torch.tensor([[start, *to_ids(prefix)]], device=self.t5.device),
+            # Our own settings, so that none of the base model's apply.
+            generation_config=GenerationConfig(  # type: ignore[no-untyped-call]
+                num_beams=count,
+                num_return_sequences=count,
+                max_new_tokens=MAX_OUTPUT_TOKENS,
+                decoder_start_token_id=start,
+                eos_token_id=config.eos_token_id,
+                pad_token_id=config.pad_token_id,
+            ),
+        )
+        return [self.tokenizer.convert_ids_to_tokens(ids[1:]) for ids in outputs.tolist()]

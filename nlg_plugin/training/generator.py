@@ -1,0 +1,39 @@
+"""Trains the generator to write the words between the markers."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+from nlg_plugin.english import stem, words_of
+from nlg_plugin.models.encoding import fact_text
+from nlg_plugin.models.seq2seq import Seq2Seq
+from nlg_plugin.training import corpus, loop
+from nlg_plugin.training.corpus import Example
+from nlg_plugin.training.public import public_examples
+from nlg_plugin.training.recipe import Recipe
+
+
+def train(recipe: Recipe, out: Path) -> None:
+    schemas = corpus.read_schemas(recipe.frames, "train")
+    public = public_examples(recipe, random.Random(recipe.seed))
+
+    def epoch(rng: random.Random) -> list[Example]:
+        examples = [*corpus.examples(schemas, rng), *public]
+        return [_maybe_unnamed(corpus.with_focus(example, rng), rng) for example in examples]
+
+    loop.train(Seq2Seq, loop.batches(epoch, _size, recipe), recipe, out)
+
+
+def _maybe_unnamed(example: Example, rng: random.Random) -> Example:
+    """`realize` gives no table name. Drop it at times, unless the frame uses a word of it."""
+    content, frame = example
+    used = set(map(stem, words_of(" ".join(frame.words))))
+    if rng.random() < 0.15 and not used & set(map(stem, words_of(content.table))):
+        return replace(content, table=""), frame
+    return example
+
+
+def _size(example: Example) -> int:
+    content, frame = example
+    source = sum(len(fact_text(content.facts[index])) + 8 for index in frame.plan)
+    return len(content.table) + source + sum(map(len, frame.words))
