@@ -1,0 +1,1 @@
+"""From facts to a sentence: approved, generated, templated or plain."""

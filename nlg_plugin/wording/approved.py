@@ -1,0 +1,107 @@
+"""Reads the wording file that a team edits and approves. docs/sign-off.md describes it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nlg_plugin.facts import Content, Kind, Plan
+from nlg_plugin.rules import read_frame
+from nlg_plugin.yaml_file import Node, read_yaml
+
+FORMAT_VERSION = 1
+
+_ENTRY_KEYS = ("table", "states", "plan", "focus", "answer", "several", "yes_no", "options")
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What one wording covers. `states` is sorted, unless a rule's plan fixes the order."""
+
+    table: str
+    states: tuple[str, ...]
+    fixed: bool = False
+    focus: str | None = None
+    answer: str | None = None
+    several: tuple[str, ...] = ()
+    yes_no: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, table: str, content: Content, plan: Plan | None) -> "Shape":
+        def keys(*kinds: Kind) -> tuple[str, ...]:
+            return tuple(sorted(fact.key for fact in content.facts if fact.kind in kinds))
+
+        if plan:
+            return cls(
+                table, content.keys(plan), True, None, None, keys(Kind.LIST), keys(Kind.YES_NO)
+            )
+        focus = None if content.focus is None else content.facts[content.focus].key
+        return cls(
+            table, keys(*Kind), False, focus, content.pin, keys(Kind.LIST), keys(Kind.YES_NO)
+        )
+
+    def fields(self) -> dict[str, object]:
+        """As the file spells it."""
+        fields = {
+            "table": self.table,
+            "plan" if self.fixed else "states": list(self.states),
+            "focus": self.focus,
+            "answer": self.answer,
+            "several": list(self.several),
+            "yes_no": list(self.yes_no),
+        }
+        return {key: value for key, value in fields.items() if value}
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{key}: [{', '.join(value)}]" if isinstance(value, list) else f"{key}: {value}"
+            for key, value in self.fields().items()
+        )
+
+
+@dataclass(frozen=True)
+class ApprovedWording:
+    by_shape: Mapping[Shape, tuple[str, ...]] = field(default_factory=dict)
+
+    def texts(self, shape: Shape) -> tuple[str, ...]:
+        return self.by_shape.get(shape, ())
+
+
+def read_approved(path: Path) -> ApprovedWording:
+    by_shape: dict[Shape, tuple[str, ...]] = {}
+    for shape, options in read_entries(read_yaml(path)):
+        by_shape[shape] = (*by_shape.get(shape, ()), *_approved_texts(shape, options))
+    return ApprovedWording(by_shape)
+
+
+def read_entries(document: Node) -> Iterator[tuple[Shape, Node]]:
+    """Each entry's shape and its `options`."""
+    top = document.mapping(("version", "wordings"), required=("version", "wordings"))
+    top["version"].require_version(FORMAT_VERSION)
+    for entry in top["wordings"].items():
+        keys = entry.mapping(_ENTRY_KEYS, required=("table", "options"))
+        if ("plan" in keys) == ("states" in keys):
+            raise entry.error("an entry needs one of `states` and `plan`, as it was drafted")
+        lists = {
+            key: [item.text() for item in keys[key].items()] if key in keys else []
+            for key in ("states", "plan", "several", "yes_no")
+        }
+        shape = Shape(
+            keys["table"].text(),
+            tuple(lists["plan"] or sorted(lists["states"])),
+            "plan" in keys,
+            keys["focus"].choice(lists["states"], "column") if "focus" in keys else None,
+            keys["answer"].choice(("first", "last"), "answer") if "answer" in keys else None,
+            tuple(sorted(lists["several"])),
+            tuple(sorted(lists["yes_no"])),
+        )
+        yield shape, keys["options"]
+
+
+def _approved_texts(shape: Shape, options: Node) -> Iterator[str]:
+    for option in options.items():
+        keys = option.mapping(("text", "sample", "drafted_by", "approved"), required=["text"])
+        if "approved" in keys and keys["approved"].flag():
+            plan = read_frame(keys["text"], shape.states).plan
+            if unsaid := [key for at, key in enumerate(shape.states) if at not in plan]:
+                raise keys["text"].error(f"this wording does not state {{{unsaid[0]}}}; add it")
+            yield keys["text"].text()

@@ -1,0 +1,91 @@
+"""Gets checked wordings from the models: plan, draw candidates, drop those that fail."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+from nlg_plugin.facts import Content, Plan
+from nlg_plugin.frame import Frame
+from nlg_plugin.wording.screen import refusal
+
+CANDIDATES = 8
+PLANS_TRIED = 3
+MOST_FACTS = 5  # the longest sentences that the generator and the judge learn from
+
+
+class Planner(Protocol):
+    max_facts: int
+
+    def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]: ...
+
+
+class Generator(Protocol):
+    def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]: ...
+
+
+class Judge(Protocol):
+    def review(self, content: Content, frames: Sequence[Frame]) -> list[tuple[float, str | None]]:
+        """For each frame, a score from 0 to 1 and the reason to refuse it, if any."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    plan: Plan
+    frame: Frame
+    refusal: str | None
+    score: float = 0.0
+
+
+@dataclass(frozen=True)
+class Draft:
+    """`frames` are the wordings to serve, best first. `candidates` are all, in the order drawn."""
+
+    frames: tuple[Frame, ...]
+    candidates: tuple[Candidate, ...]
+
+
+class Drafter:
+    def __init__(self, planner: Planner, generator: Generator, judge: Judge) -> None:
+        self.planner, self.generator, self.judge = planner, generator, judge
+        self._lock = threading.Lock()  # tokenizers are not thread-safe
+        self.draft = lru_cache(maxsize=4096)(self._draft)
+
+    def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]:
+        if len(content.facts) > self.planner.max_facts:
+            return []
+        with self._lock:
+            return self.planner.plans(content, required, count)
+
+    def _draft(self, content: Content, fixed: Plan | None, variety: int) -> Draft:
+        """One wording for each of the best `variety` plans that have one, then runners-up."""
+        everything = range(len(content.facts))
+        if len(fixed or everything) > MOST_FACTS:
+            return Draft((), ())
+        plans = [fixed] if fixed else self.plans(content, everything, PLANS_TRIED + variety - 1)
+        drawn: list[Candidate] = []
+        best: list[Frame] = []
+        others: list[Frame] = []
+        for plan in plans:
+            candidates = self.candidates(content, plan)
+            drawn += candidates
+            passed = [candidate.frame for candidate in candidates if not candidate.refusal]
+            best += passed[:1]
+            others += passed[1:]
+            if len(best) == variety:
+                break
+        return Draft(tuple([*best, *others][:variety]), tuple(drawn))
+
+    def candidates(self, content: Content, plan: Plan) -> list[Candidate]:
+        with self._lock:
+            frames = list(dict.fromkeys(self.generator.frames(content, plan, CANDIDATES)))
+            refusals = {frame: refusal(frame, content, plan) for frame in frames}
+            screened = [frame for frame in frames if not refusals[frame]]
+            reviews = dict(zip(screened, self.judge.review(content, screened), strict=True))
+        return [
+            Candidate(plan, frame, reviews[frame][1], reviews[frame][0])
+            if frame in reviews
+            else Candidate(plan, frame, refusals[frame])
+            for frame in frames
+        ]

@@ -1,0 +1,60 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlg_plugin.hints import TableHints
+from nlg_plugin.wording.plain import plain_frame, plain_plan
+
+HINTS = TableHints("items")
+
+
+def say(row, focus, answer):
+    content = HINTS.content(HINTS.facts(row), "name", focus, answer)
+    return plain_frame(content, plain_plan(content)).fill(content.facts)
+
+
+@pytest.mark.parametrize(
+    "column, cell, first, last",
+    [
+        ("symbol", "Fe", "Fe is the symbol of X.", "The symbol of X is Fe."),
+        ("unitPrice", "4.50", "4.50 is the unit price of X.", "The unit price of X is 4.50."),
+        ("written_by", "Ann", "Ann wrote X.", "X was written by Ann."),
+        ("owned_by", "Ann", "Ann owns X.", "X is owned by Ann."),
+        ("born_in", "Oslo", "Oslo is where X was born.", "X was born in Oslo."),
+        ("founded", "1999", "1999 is when X was founded.", "X was founded in 1999."),
+        ("reportsTo", "Ann", "Ann is the one that X reports to.", "X reports to Ann."),
+        ("num_pages", "9", "9 is the number of pages for X.", "The number of pages for X is 9."),
+        ("isActive", "false", "X is not active.", "X is not active."),
+        ("has_wifi", "True", "X has wifi.", "X has wifi."),
+        ("pets_allowed", "no", "X does not allow pets.", "X does not allow pets."),
+        ("churn", "Yes", 'X is marked as "churn".', 'X is marked as "churn".'),
+    ],
+)
+def test_both_positions(column, cell, first, last):
+    row = {"name": "X", column: cell}
+    assert (say(row, column, "first"), say(row, column, "last")) == (first, last)
+
+
+def test_the_rows_name_as_the_answer():
+    row = {"name": "Iron", "symbol": "Fe", "weight": "56"}
+    assert say(row, "name", "first") == "Iron has the symbol Fe and a weight of 56."
+    assert say(row, "name", "last") == "The name with the symbol Fe and a weight of 56 is Iron."
+
+
+headers = st.sampled_from(
+    ["name", "city", "written_by", "is_on", "stops", "founded", "id", "{}", "\0", "of", "_"]
+) | st.text(min_size=1, max_size=8)
+
+
+@given(st.lists(headers, min_size=1, max_size=6, unique=True), st.data())
+def test_every_value_is_stated_in_plan_order(columns, data):
+    cells = st.sampled_from(["«v»", "1", "12", "1999", "2020-01-02", "{}"])
+    facts = HINTS.facts({column: data.draw(cells) for column in columns})
+    focus = data.draw(st.sampled_from(columns))
+    content = HINTS.content(facts, "name", focus, data.draw(st.sampled_from(["first", "last"])))
+    for plan in (plain_plan(content), tuple(data.draw(st.permutations(range(len(facts)))))):
+        frame = plain_frame(content, plan)
+        assert (frame.plan, len(frame.words)) == (plan, len(plan) + 1)
+    frame = plain_frame(content, plain_plan(content))
+    assert content.keeps_pin(frame.plan)
+    assert content.pin != "first" or frame.words[0] == ""
