@@ -1,0 +1,3 @@
+from nlg_plugin.cli import main
+
+main(prog_name="nlg-plugin")

@@ -1,0 +1,90 @@
+"""Puts a responder together from paths and options, for the command line and the Python API."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from nlg_plugin.domain import Domain, read_domain
+from nlg_plugin.errors import NlgError
+from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
+from nlg_plugin.kb.table_file import open_table
+from nlg_plugin.models.folder import MANIFEST, SHIPPED, Manifest
+from nlg_plugin.responder import Responder
+from nlg_plugin.rules import RuleSet, read_rules
+from nlg_plugin.wording.approved import ApprovedWording, read_approved
+from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.writer import Writer
+
+DEMO = Path(__file__).parent / "demo"
+DEMO_TABLE = "cast"
+MODEL_KINDS = ("planner", "generator", "judge")
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    kb: KnowledgeBase | None
+    rules: RuleSet
+
+
+def open_knowledge(db: str | None, rules: Path | None, table: str | None = None) -> Knowledge:
+    """Without `db`: the working folder's database if rules or a table are named, else the demo."""
+    has_local = Path(DEFAULT_URL.removeprefix("sqlite:///")).exists()
+    if db is None and ((rules, table) == (None, None) or not has_local):
+        kb = KnowledgeBase("sqlite://", create=True)
+        with open_table(DEMO / f"{DEMO_TABLE}.csv") as file:
+            kb.load(DEMO_TABLE, file)
+        if table not in (None, DEMO_TABLE):
+            raise NlgError(f"unknown table {table!r}; pass --db, or run `nlg-plugin kb load FILE`")
+        try:
+            return _with_rules(kb, rules or DEMO / "rules.yml")
+        except NlgError as error:
+            if "unknown table" not in str(error):
+                raise
+            raise NlgError(f"{error} (only the built-in table is here: pass --db)") from error
+    return _with_rules(KnowledgeBase(db or DEFAULT_URL), rules)
+
+
+def _with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
+    with kb.snapshot() as snapshot:
+        return Knowledge(kb, read_rules(rules, snapshot.tables()) if rules else RuleSet())
+
+
+@lru_cache(maxsize=2)
+def load_models(folder: Path | None = None) -> Drafter:
+    """`folder` is a model, or holds planner/, generator/ or judge/. The rest are ours."""
+    folders = {kind: SHIPPED / kind for kind in MODEL_KINDS} | _own_models(folder)
+
+    from nlg_plugin.models.generator import Generator
+    from nlg_plugin.models.judge import Judge
+    from nlg_plugin.models.planner import Planner
+
+    return Drafter(
+        Planner.load(folders["planner"]),
+        Generator.load(folders["generator"]),
+        Judge.load(folders["judge"]),
+    )
+
+
+def _own_models(folder: Path | None) -> dict[str, Path]:
+    if folder is None:
+        return {}
+    if (folder / MANIFEST).exists():
+        return {Manifest.read(folder).kind: folder}
+    if found := {kind: folder / kind for kind in MODEL_KINDS if (folder / kind).is_dir()}:
+        return found
+    raise NlgError(f"{folder} holds no model; name a folder that `nlg-plugin train` wrote")
+
+
+def build_responder(
+    knowledge: Knowledge,
+    *,
+    domain: Path | None = None,
+    wording: Path | None = None,
+    models: Path | None = None,
+    use_models: bool = True,
+) -> Responder:
+    """Files are read before the models, so that a mistake in one shows at once."""
+    responses = read_domain(domain) if domain else Domain()
+    approved = read_approved(wording) if wording else ApprovedWording()
+    drafter = load_models(models) if use_models and knowledge.kb else None
+    return Responder(knowledge.kb, knowledge.rules, responses, Writer(drafter, approved))

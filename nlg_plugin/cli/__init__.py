@@ -1,0 +1,38 @@
+"""The `nlg-plugin` command. Commands import what they need when they run, so `--help` is quick."""
+
+import logging
+from typing import Any
+
+import click
+
+from nlg_plugin.cli import answering, evaluation, tables, training, wordings
+from nlg_plugin.errors import NlgError
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NlgError as error:
+            raise click.ClickException(" ".join(str(error).splitlines())) from error
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="nlg-plugin")
+def main() -> None:
+    """Answer a Rasa bot's questions from your tables."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("nlg_plugin").setLevel(logging.INFO)
+
+
+for _command in (
+    answering.ask,
+    answering.realize,
+    answering.serve,
+    tables.kb,
+    wordings.wording,
+    wordings.check,
+    training.train,
+    evaluation.evaluate,
+):
+    main.add_command(_command)

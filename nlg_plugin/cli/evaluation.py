@@ -1,0 +1,96 @@
+"""`evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Literal, TextIO
+
+import click
+
+from nlg_plugin.cli import options
+from nlg_plugin.errors import NlgError
+
+
+def _report(figures: dict[str, object], as_json: bool) -> None:
+    if as_json:
+        options.echo_json(figures)
+        return
+    for name, value in figures.items():
+        if isinstance(value, list):
+            click.echo("\n  ".join([f"{name}:", *value]))
+        elif value is not None:
+            click.echo(f"{name}: {value:.1%}" if isinstance(value, float) else f"{name}: {value}")
+
+
+@click.group()
+def evaluate() -> None:
+    """Measure the models, on the engine that serves."""
+
+
+@evaluate.command()
+@click.argument("folder", type=options.PATH)
+@click.option("--split", type=click.Choice(["dev", "test"]), default="dev", help="Held-out split.")
+@click.option("--limit", type=click.IntRange(1), help="Plans to draw.  [default: all]")
+@options.models
+@options.as_json
+def frames(
+    folder: Path,
+    split: Literal["dev", "test"],
+    limit: int | None,
+    models: Path | None,
+    as_json: bool,
+) -> None:
+    """Plan accuracy and plan adherence on held-out schemas of a frame corpus."""
+    from nlg_plugin.assembly import load_models
+    from nlg_plugin.training import frame_scores
+
+    _report(frame_scores.evaluate(folder, split, load_models(models), limit), as_json)
+
+
+@evaluate.command()
+@click.argument("cases", type=options.PATH)
+@click.option("--labels", type=options.PATH, help="Labels.  [default: CASES_labels.jsonl]")
+@click.option(
+    "--unlabelled", type=click.File("w", encoding="utf-8"),
+    help="Write the sentences that have no label yet to this file.",
+)  # fmt: skip
+@options.models
+@options.no_models
+@options.as_json
+def wording(
+    cases: Path,
+    labels: Path | None,
+    unlabelled: TextIO | None,
+    models: Path | None,
+    no_models: bool,
+    as_json: bool,
+) -> None:
+    """The generator's share, and the false and awkward rates, on tables outside training."""
+    from nlg_plugin.assembly import load_models
+    from nlg_plugin.training import wording_scores
+    from nlg_plugin.wording.writer import Writer
+
+    beside = cases.with_name(f"{cases.stem}_labels.jsonl")
+    known = wording_scores.read_labels(labels or beside) if labels or beside.exists() else {}
+    if not (plans := wording_scores.read_cases(cases)):
+        raise NlgError(f"{cases} holds no cases; name a file like training/wording_eval/dev.jsonl")
+    outcomes = wording_scores.run(plans, Writer(None if no_models else load_models(models)))
+    if unlabelled:
+        for item in wording_scores.unlabelled(outcomes, known):
+            print(json.dumps(item, ensure_ascii=False), file=unlabelled)
+    _report(wording_scores.score(outcomes, known, with_models=not no_models), as_json)
+
+
+@evaluate.command()
+@click.argument("tables", type=options.PATH)
+@options.models
+def candidates(tables: Path, models: Path | None) -> None:
+    """Print the generator's candidates as JSON Lines, to label for `train judge`."""
+    from tqdm import tqdm
+
+    from nlg_plugin.assembly import load_models
+    from nlg_plugin.training import mistakes
+
+    questions, drafter = mistakes.read_questions(tables), load_models(models)
+    for content in tqdm(questions, desc="plans", mininterval=5):
+        for line in mistakes.candidates(content, drafter.planner, drafter.generator):
+            click.echo(line)

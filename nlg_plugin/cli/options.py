@@ -1,0 +1,22 @@
+"""Options that several commands share."""
+
+import json
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path)
+
+db = click.option("--db", metavar="URL", help="SQLAlchemy URL.  [default: sqlite:///nlg.db]")
+rules = click.option("--rules", type=PATH, help="Rules file.")
+domain = click.option(
+    "--domain", type=PATH, help="Rasa domain: a file, a folder or a model archive."
+)
+wording = click.option("--wording", type=PATH, help="File of approved wording.")
+models = click.option("--models", type=PATH, help="Folder of your own trained models.")
+no_models = click.option("--no-models", is_flag=True, help="Load no models, and download nothing.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def echo_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))

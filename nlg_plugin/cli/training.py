@@ -1,0 +1,27 @@
+"""`train`."""
+
+import importlib
+from pathlib import Path
+
+import click
+
+from nlg_plugin.cli import options
+from nlg_plugin.errors import NlgError
+
+
+@click.command()
+@click.argument("model", type=click.Choice(["planner", "generator", "judge"]))
+@click.argument("recipe", type=options.PATH)
+@click.option("--out", type=options.PATH, help="Model folder to write.  [default: runs/MODEL]")
+def train(model: str, recipe: Path, out: Path | None) -> None:
+    """Train a model from a recipe. Run it again to resume."""
+    from nlg_plugin.training.recipe import read_recipe
+
+    settings = read_recipe(recipe, model)
+    out = out or Path("runs") / model
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NlgError(f"cannot write {out} ({error.strerror}); pass another --out") from error
+    importlib.import_module(f"nlg_plugin.training.{model}").train(settings, out)
+    click.echo(out)

@@ -1,0 +1,77 @@
+"""Picks the column that a question asks for, from the words left once its values are taken out."""
+
+import re
+from collections.abc import Mapping
+
+from nlg_plugin.english import FUNCTION_WORDS, stem, words_of
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words_of(words) if word not in FUNCTION_WORDS)
+
+
+# Words of a question, and the header words that they point to.
+_CUES = [
+    (_stems(said), _stems(headers))
+    for said, headers in {
+        "role character part": "role character part",
+        "play portray star act appear voice cast": "actor actress performer",
+        "film movie": "film movie title",
+        "cost price expensive cheap fee fare": "price cost fee fare rate",
+        "write wrote written": "author writer written",
+        "sing sang sung perform": "artist singer performer",
+        "make made": "maker manufacturer brand",
+        "phone call telephone": "phone telephone",
+        "heavy weigh": "weight mass",
+        "tall high": "height elevation",
+        "old": "age",
+        "food cuisine serve": "cuisine category",
+        "kind type sort": "type category genre kind",
+    }.items()
+]
+_QUESTION_WORDS = {
+    r"whom?": _stems(
+        "actor actress author director artist owner manager person player writer founder "
+        "character role name singer composer winner"
+    ),
+    r"when": _stems("year date time day released founded"),
+    r"where": _stems("address location city place venue country region town"),
+    r"how long": _stems("runtime duration length"),
+    r"how much": _stems("price cost fee fare amount"),
+}
+
+
+def is_cue(word: str) -> bool:
+    return any(stem(word) in said for said, _ in _CUES)
+
+
+def asked_columns(
+    rest: str, labels: Mapping[str, str], given: set[str], subject: str, table: str
+) -> tuple[tuple[str, ...], float]:
+    """The best columns and their score. `labels` holds each column's names, parted by "|"."""
+    rest = rest.lower()
+    said = _stems(rest)
+    # "Which film ..." says more about the answer than a word later in the question.
+    head = re.search(r"\b(?:what|which|many)(?:'s| is| was| are)?(?: the)? (\w+)", rest)
+    leading = _stems(head[1]) if head else frozenset()
+    scores = {}
+    for column, label in labels.items():
+        if column in given:
+            continue
+        names = [names for names in map(_stems, label.split("|")) if names]
+        own = frozenset().union(*names)
+        score = 3 * max((len(name & said) * (1 + (name <= said)) / 2 for name in names), default=0)
+        score += 2 * bool(own & leading)
+        for cue, headers in _CUES:
+            if cue & (said - own) and headers & own:
+                score += 1.25 + 2 * bool(cue & leading)
+        for pattern, headers in _QUESTION_WORDS.items():
+            score += bool(re.search(rf"\b{pattern}\b", rest) and headers & own)
+        if column == subject and leading & _stems(table):
+            score += 3
+        # "Who did she play?" asks for the part, once the player is given.
+        if own & _stems("role character") and said & _stems("play portray voice"):
+            score += 0.5
+        scores[column] = score
+    best = max(scores.values(), default=0)
+    return tuple(column for column, score in scores.items() if score == best > 0), best

@@ -1,0 +1,142 @@
+"""Lists the wordings that a set of rules can need, and drafts them for a team to approve."""
+
+import io
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from nlg_plugin.errors import NlgError
+from nlg_plugin.facts import Fact, Kind, Position
+from nlg_plugin.frame import Frame
+from nlg_plugin.hints import TableHints
+from nlg_plugin.kb.schema import Table
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.lookup import stated_columns
+from nlg_plugin.rules import Rule, RuleSet
+from nlg_plugin.samples import SAMPLE_ROWS, Samples
+from nlg_plugin.sentences import may_list, order_for
+from nlg_plugin.values import list_fact
+from nlg_plugin.wording.approved import FORMAT_VERSION, Shape, read_entries
+from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.plain import plain_frame, plain_plan
+from nlg_plugin.wording.writer import Order
+from nlg_plugin.yaml_file import read_yaml
+
+_NEW_FILE = f"""\
+# Read each text, edit it if you like, and set `approved: true` on those that the bot may say.
+# Keep every {{placeholder}}. Drafting again only adds entries.
+version: {FORMAT_VERSION}
+wordings: []
+"""
+
+
+def needed(kb: Snapshot, rules: RuleSet) -> dict[Shape, tuple[Rule, Order]]:
+    """Each shape of sentence, with the first rule that needs it and a sample."""
+    shapes: dict[Shape, tuple[Rule, Order]] = {}
+    for rule in rules.rules:
+        table, hints = kb.table(rule.table), rules.hints(rule.table)
+        samples = Samples(list(kb.rows(table, SAMPLE_ROWS)), hints)
+        for settled, given in _questions(rule, table, hints):
+            for facts in _fact_sets(kb, table, hints, settled, given, samples):
+                order = order_for(table, hints, settled, facts, samples)
+                shape = Shape.of(table.name, order.content, order.plan)
+                if shape not in shapes or shapes[shape][1].variety < order.variety:
+                    shapes[shape] = (rule, order)
+    return shapes
+
+
+def _questions(rule: Rule, table: Table, hints: TableHints) -> Iterator[tuple[Rule, Sequence[str]]]:
+    """The rule with its focus and position settled, and the columns that the asker gives."""
+    subject = hints.subject_among(table.columns)
+    focuses: Sequence[str | None] = [rule.focus]
+    if not rule.focus and not rule.plan:
+        focuses = [column for column in table.columns if column not in rule.where]
+        if rule.where and (rule.say or rule.text):
+            focuses = [*focuses, None]
+    answers: list[Position] = [rule.answer] if rule.answer else ["last", "first"]
+    for focus, answer in itertools.product(focuses, answers):
+        givens: list[Sequence[str]] = [
+            columns
+            for count in range(len(rule.where), 0, -1)
+            for columns in itertools.combinations(rule.where, count)
+        ]
+        if not rule.where:
+            # A question can give any columns. Cover those that pair the row's name with one other.
+            others = [column for column in table.columns if column != subject]
+            givens = [[column] for column in others] if focus == subject else [[subject]]
+        for given in givens:
+            yield replace(rule, focus=focus, answer=answer), given
+
+
+def _fact_sets(
+    kb: Snapshot,
+    table: Table,
+    hints: TableHints,
+    rule: Rule,
+    given: Sequence[str],
+    samples: Samples,
+) -> Iterator[list[Fact]]:
+    """A row for each pattern of empty cells in the table, and one with several answers."""
+    columns = stated_columns(rule, given, table)
+    needs = [column for column in (rule.focus, *given) if column]
+    for row in kb.patterns(table, columns, needs):
+        facts = hints.facts(row)
+        if facts:
+            yield facts
+        if rule.focus and may_list(table, hints, rule, given):
+            two = samples.column(rule.focus)[:2]
+            if len(two) == 2 and two[0].kind is not Kind.YES_NO:
+                yield [list_fact(two, 2) if fact.key == rule.focus else fact for fact in facts]
+
+
+def draft(path: Path, shapes: dict[Shape, tuple[Rule, Order]], drafter: Drafter | None) -> int:
+    """Add an entry for each shape that the file lacks, and return how many. Edits stay."""
+    yaml = YAML()
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    if path.exists():
+        existing = read_yaml(path)
+        known, document = {shape for shape, _ in read_entries(existing)}, existing.value
+    else:
+        known, document = set(), yaml.load(_NEW_FILE)
+    new = [shape for shape in shapes if shape not in known]
+    if not new and path.exists():
+        return 0
+    document["wordings"].fa.set_block_style()
+    document["wordings"].extend(_entry(shape, shapes[shape][1], drafter) for shape in new)
+    text = io.StringIO()
+    yaml.dump(document, text)
+    partial = path.with_name(path.name + ".part")
+    try:
+        partial.write_text(text.getvalue(), encoding="utf-8")
+        partial.replace(path)
+    except OSError as error:
+        raise NlgError(f"cannot write {path} ({error.strerror}); pass another --wording") from error
+    return len(new)
+
+
+def _entry(shape: Shape, order: Order, drafter: Drafter | None) -> CommentedMap:
+    content = order.content
+    generated = drafter.draft(order.sample, order.plan, order.variety).frames if drafter else ()
+    authors = dict.fromkeys(generated, "generator")
+    authors.setdefault(plain_frame(content, order.plan or plain_plan(content)), "plain")
+    entry = CommentedMap({key: _inline(value) for key, value in shape.fields().items()})
+    entry["options"] = [_option(frame, content.facts, by) for frame, by in authors.items()]
+    return entry
+
+
+def _option(frame: Frame, facts: Sequence[Fact], author: str) -> dict[str, object]:
+    sample = frame.fill(facts)
+    return {"text": frame.show(facts), "sample": sample, "drafted_by": author, "approved": False}
+
+
+def _inline(value: Any) -> Any:
+    if isinstance(value, list):
+        value = CommentedSeq(value)
+        value.fa.set_flow_style()
+    return value

@@ -1,0 +1,125 @@
+from pathlib import Path
+
+import pytest
+from starlette.testclient import TestClient
+
+import nlg_plugin
+from nlg_plugin import server
+from nlg_plugin.yaml_file import read_yaml
+
+RULES = """\
+tables: {cast: {subject: title}}
+rules:
+  - {response: utter_year, table: cast, where: {title: movie}, focus: year, answer: last}
+"""
+MORE = "  - {response: utter_who, table: cast, where: {role: role}, focus: name, answer: first}\n"
+FILES = ("--rules", "rules.yml", "--wording", "wording.yml")
+
+
+@pytest.fixture
+def drafted(cli, cast, write):
+    write("rules.yml", RULES)
+    cli("wording", "draft", *FILES, "--no-models")
+
+
+def edit(old, new):
+    path = Path("wording.yml")
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def entries():
+    return read_yaml(Path("wording.yml"), plain=True).value["wordings"]
+
+
+@pytest.fixture
+def served(cli, monkeypatch):
+    def served(*flags):
+        apps = []
+        monkeypatch.setattr(server, "serve", lambda r, *_: apps.append(server.create_app(r)))
+        cli("serve", *FILES, *flags)
+        client = TestClient(apps[0])
+
+        def reply(movie="Heat", turns=0):
+            tracker = {"events": [{"event": "user"}] * turns}
+            body = {"response": "utter_year", "arguments": {"movie": movie}, "tracker": tracker}
+            message = client.post("/nlg", json=body).json()
+            return message["text"], message["nlg"]["source"]
+
+        return reply
+
+    return served
+
+
+def test_a_draft_has_placeholders_a_sample_and_no_approval(cli, cast, write, drafter):
+    write("rules.yml", RULES)
+    cli("wording", "draft", *FILES)
+    [entry] = entries()
+    assert entry["options"][0]["drafted_by"] == "generator"
+    for option in entry["options"]:
+        assert option["text"].format(title="Kids in Love", year=2016) == option["sample"]
+        assert option["approved"] is False
+
+
+def test_approved_wording_comes_first_and_only_when_approved(drafted, served, drafter):
+    edit("The year of {title} is {year}.", "We got {title} in {year}!")
+    assert served()()[1] == "generator"
+    assert served("--approved-only")() == ("The year of Heat is 1995.", "plain")
+    edit("approved: false", "approved: true")
+    assert served()() == ("We got Heat in 1995!", "approved")
+    assert served("--approved-only")("Alien") == ("We got Alien in 1979!", "approved")
+
+
+def test_drafting_again_keeps_edits_and_adds_what_is_new(cli, drafted, write):
+    edit("approved: false", "approved: true  # checked by legal")
+    edit("text: The year of", "text: The release year of")
+    before = Path("wording.yml").read_text()
+    assert "Added 0 " in cli("wording", "draft", *FILES, "--no-models")
+    write("rules.yml", RULES + MORE)
+    assert "Added 2 " in cli("wording", "draft", *FILES, "--no-models")
+    assert Path("wording.yml").read_text().startswith(before)
+    assert [entry.get("several") for entry in entries()] == [None, None, ["name"]]
+
+
+def test_check_lists_what_is_not_covered(cli, drafted):
+    assert "rules.yml:3: utter_year: not approved: table: cast" in cli("check", *FILES)
+    assert "not approved" in cli("check", *FILES, "--approved-only", fails=True)
+    edit("approved: false", "approved: true")
+    assert "1 of 1 wordings are approved" in cli("check", *FILES, "--approved-only")
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [
+        (" is {year}.", " is unknown.", "does not state {year}"),
+        ("{year}", "{yaer}", "did you mean 'year'"),
+        ("approved: true", "approved: yes", "must be true or false"),
+        ("version: 1", "version: 2", "upgrade nlg-plugin"),
+    ],
+)
+def test_a_bad_edit_is_named_and_the_file_is_kept(cli, drafted, old, new, message):
+    edit("approved: false", "approved: true")
+    edit(old, new)
+    assert message in cli("check", *FILES, fails=True)
+    assert new in Path("wording.yml").read_text()
+
+
+def test_empty_cells_and_yes_no_columns_are_covered(cli, write, root):
+    cli("kb", "load", root / "kb/elements.csv")
+    rule = "{response: r, table: elements, where: {name: e}, focus: is_metal, say: [discovered_by]}"
+    write("rules.yml", f"rules: [{rule}]")
+    cli("wording", "draft", *FILES, "--no-models")
+    edit("approved: false", "approved: true")
+    options = {"rules": "rules.yml", "wording": "wording.yml", "use_models": False}
+    iron, nitrogen = (nlg_plugin.ask(f"Is {e} a metal?", **options) for e in ("iron", "nitrogen"))
+    assert (iron.text, iron.source) == ("Iron is metal.", "approved")
+    assert (nitrogen.source, nitrogen.text.endswith("is not metal.")) == ("approved", True)
+
+
+def test_variety_is_repeatable_and_moves_with_the_conversation(drafted, served, write, drafter):
+    write("rules.yml", RULES.replace("answer: last", "say: [director], variety: 2"))
+    reply = served()
+    said = [reply(turns=turns) for turns in range(4)]
+    assert {source for _, source in said} == {"generator"}
+    assert said[0] != said[1]
+    assert said[:2] == said[2:]
