@@ -1,0 +1,4 @@
+nlg:
+  url: ${NLG_URL}
+action_endpoint:
+  url: ${ACTIONS_URL}

@@ -1,0 +1,104 @@
+"""The example bot: trained, started by its own command, and spoken to over the REST channel."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+import uuid
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+pytestmark = pytest.mark.rasa
+
+
+@pytest.fixture(scope="module")
+def rasa(root, tmp_path_factory):
+    with ExitStack() as held:
+        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(3)]
+        numbers = [str(free.getsockname()[1]) for free in sockets]
+    ports = dict(zip(("RASA_PORT", "NLG_PORT", "ACTIONS_PORT"), numbers, strict=True))
+    state = tmp_path_factory.mktemp("film_bot")
+    log = state / "run.log"
+    with log.open("w") as output:
+        bot = subprocess.Popen(
+            [root / "examples/film_bot/run"],
+            env={**os.environ, **ports, "FILM_BOT_STATE": str(state)},
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    try:
+        deadline = time.monotonic() + 900
+        while "The bot is ready" not in log.read_text():
+            assert bot.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(1)
+        url = f"http://127.0.0.1:{ports['RASA_PORT']}"
+        with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+            yield client
+    finally:
+        if bot.poll() is None:
+            os.killpg(bot.pid, signal.SIGTERM)
+        bot.wait(60)
+
+
+@pytest.fixture
+def say(rasa):
+    """Sends a message, and returns each reply's text with the source that Rasa stored for it."""
+    sender = uuid.uuid4().hex
+
+    def say(message):
+        sent = rasa.post("/webhooks/rest/webhook", json={"sender": sender, "message": message})
+        texts = [reply["text"] for reply in sent.json()]
+        events = rasa.get(f"/conversations/{sender}/tracker").json()["events"]
+        sources = [e["metadata"]["nlg"]["source"] for e in events if e["event"] == "bot"]
+        return list(zip(texts, sources[len(sources) - len(texts) :], strict=True))
+
+    return say
+
+
+def test_a_domain_response(say):
+    assert say("hello") == [("Hello! Ask me who played whom.", "domain")]
+
+
+def test_the_question_decides_the_order(say):
+    [(text, source)] = say("Who played Evelyn in Kids in Love?")
+    assert (text.startswith("Alma Jodorowsky "), source) == (True, "generator")
+    [(text, source)] = say("What role did Alma Jodorowsky play in Kids in Love?")
+    assert (text.endswith(" Evelyn."), source) == (True, "generator")
+
+
+@pytest.mark.parametrize(
+    "message, value",
+    [
+        ("Who played Selina Kyle in The Batman?", "Zoë Kravitz"),
+        ("Who played Kanji Watanabe in Ikiru?", "志村喬"),
+        ("Who directed 1917?", "1917"),
+        ("How long is Amélie?", "122 minutes"),
+    ],
+)
+def test_values_come_through_unchanged(say, message, value):
+    [(text, source)] = say(message)
+    assert (value in text, source) == (True, "generator"), text
+
+
+def test_a_form_ends_in_a_rule_with_the_answer_last(say):
+    assert say("help me find an actor") == [("Which film?", "domain")]
+    assert say("Kids in Love") == [("Which role in Kids in Love?", "domain")]
+    [(text, source)] = say("evelyn")
+    assert (text.endswith(" Alma Jodorowsky."), source) == (True, "generator")
+
+
+def test_a_custom_actions_arguments_beat_the_slots(say):
+    say("Who directed Heat?")
+    tip, (text, source) = say("give me a tip")
+    assert tip == ("Today's tip is Ikiru.", "domain")
+    assert ("Akira Kurosawa" in text, source) == (True, "generator")
+
+
+def test_restart_works_though_the_domain_has_no_response_for_it(say):
+    say("Who directed Heat?")
+    assert say("/restart") == []
+    assert say("/ask_director") == [("Which film do you mean?", "plain")]
