@@ -54,10 +54,10 @@ class Node:
         return list(self.items()) if isinstance(self.value, list) else [self]
 
     def text(self) -> str:
+        if self.value is None or not str(self.value).strip():
+            raise self.error(f"{self.name} is empty; fill it in or remove it")
         if isinstance(self.value, bool) or not isinstance(self.value, str | int):
             raise self.error(f"{self.name} must be text; put it in quotes")
-        if not str(self.value).strip():
-            raise self.error(f"{self.name} is empty; fill it in or remove it")
         return str(self.value)
 
     def choice(self, choices: Collection[str], what: str) -> str:

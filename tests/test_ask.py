@@ -29,9 +29,7 @@ def ask(question, **options):
 def test_the_values_and_the_focus_are_read(question, column, value):
     reply = ask(question)
     assert [row[column] for row in reply.rows] == [value]
-    assert reply.plan[0 if question.lower().startswith("who") else -1] == column or (
-        column == "role" and reply.plan[0] == "role"
-    )
+    assert reply.plan[0 if question.lower().startswith("who") else -1] == column
 
 
 @pytest.mark.parametrize(

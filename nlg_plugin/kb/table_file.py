@@ -84,7 +84,10 @@ def _records(
         for record in reader:
             cells = [cell.strip() for cell in record]
             if "\0" in "".join(cells):
-                raise NlgError(f"{path} is not UTF-8 text; name its encoding with --encoding")
+                raise NlgError(
+                    f"{path}:{start + skip}: a NUL byte; remove it, or name the file's "
+                    "encoding, as in --encoding utf-16-le"
+                )
             if any(cells):
                 yield start + skip, cells
             start = reader.line_num + 1

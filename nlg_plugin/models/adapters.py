@@ -1,5 +1,7 @@
 """Base models by name, and the LoRA adapters and heads that we train on top of them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +20,9 @@ _NOT_ADAPTED = ("lm_head", "pooler")
 
 def pretrained(auto_class: Any, name: str) -> Any:
     """Load a base model or tokenizer, downloading it only if it is not on disk."""
-    # These cover loading only: the download keeps its own progress bar.
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
-        return auto_class.from_pretrained(name, local_files_only=True)
+        with _quietly():
+            return auto_class.from_pretrained(name, local_files_only=True)
     except (OSError, ValueError, TypeError):
         pass
     try:
@@ -31,6 +32,21 @@ def pretrained(auto_class: Any, name: str) -> Any:
             f"cannot load the base model {name!r} ({first_line(error)}); "
             "connect to huggingface.co once, or pass --no-models"
         ) from error
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Only a download deserves a progress bar."""
+    output: Any = transformers.logging
+    verbosity, had_bars = output.get_verbosity(), output.is_progress_bar_enabled()
+    output.set_verbosity_error()
+    output.disable_progress_bar()
+    try:
+        yield
+    finally:
+        output.set_verbosity(verbosity)
+        if had_bars:
+            output.enable_progress_bar()
 
 
 def pick_device() -> torch.device:
