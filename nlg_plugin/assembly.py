@@ -1,5 +1,6 @@
 """Puts a responder together from paths and options, for the command line and the Python API."""
 
+import logging
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +15,8 @@ from nlg_plugin.rules import RuleSet, read_rules
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
 from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.writer import Writer
+
+logger = logging.getLogger(__name__)
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_TABLE = "cast"
@@ -30,6 +33,8 @@ def open_knowledge(db: str | None, rules: Path | None, table: str | None = None)
     """Without `db`: the working folder's database if rules or a table are named, else the demo."""
     has_local = Path(DEFAULT_URL.removeprefix("sqlite:///")).exists()
     if db is None and ((rules, table) == (None, None) or not has_local):
+        if has_local:
+            logger.info("Using the built-in film table. For nlg.db, pass --table or --rules.")
         kb = KnowledgeBase("sqlite://", create=True)
         with open_table(DEMO / f"{DEMO_TABLE}.csv") as file:
             kb.load(DEMO_TABLE, file)

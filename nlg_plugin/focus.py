@@ -41,6 +41,27 @@ _QUESTION_WORDS = {
 }
 
 
+# The word before a value, the header words that it points to, and how surely.
+_POINTERS = [
+    ("from", "origin from source sender start", 2),
+    ("to", "destination to target recipient end", 2),
+    ("played|plays|as", "role character part", 1),
+    ("in", "city location town country state region film movie title year", 1),
+]
+
+
+def points_to(before: str, label: str) -> int:
+    """2 when the direction settles the column ("from Paris"), 1 for a hint, else 0."""
+    for said, headers, weight in _POINTERS:
+        if re.search(rf"\b({said}) $", before.lower()) and {*headers.split()} & {*words_of(label)}:
+            return weight
+    return 0
+
+
+def names_column(rest: str, label: str) -> bool:
+    return bool(_stems(rest) & _stems(label))
+
+
 def is_cue(word: str) -> bool:
     return any(stem(word) in said for said, _ in _CUES)
 
@@ -52,7 +73,7 @@ def asked_columns(
     rest = rest.lower()
     said = _stems(rest)
     # "Which film ..." says more about the answer than a word later in the question.
-    head = re.search(r"\b(?:what|which|many)(?:'s| is| was| are)?(?: the)? (\w+)", rest)
+    head = re.search(r"\b(?:what|which|many)(?:'s| is| was| are)?(?: the)? [\0 ]*(\w+)", rest)
     leading = _stems(head[1]) if head else frozenset()
     scores = {}
     for column, label in labels.items():

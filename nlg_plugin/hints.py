@@ -1,7 +1,7 @@
 """What is known of a table beyond its cells: the column that names a row, labels and formats."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nlg_plugin.english import singular
 from nlg_plugin.facts import Content, Fact, Kind, Position
@@ -24,6 +24,17 @@ class TableHints:
 
     def column_label(self, column: str) -> str:
         return self.columns.get(column, NO_HINT).label or label_of(column)
+
+    def with_evidence(self, rows: Sequence[Mapping[str, str | None]]) -> "TableHints":
+        """A "no" among "en" and "fr" is a language, and not a denial."""
+        columns = dict(self.columns)
+        for column in rows[0] if rows else ():
+            hint = columns.get(column, NO_HINT)
+            kinds = [self.fact(column, cell).kind for cell in {row[column] for row in rows} if cell]
+            truths = kinds.count(Kind.YES_NO)
+            if hint.format == "auto" and 0 < truths <= len(kinds) - truths:
+                columns[column] = replace(hint, format="verbatim")
+        return replace(self, columns=columns)
 
     def subject_among(self, columns: Sequence[str]) -> str:
         """The hinted subject, else the column most like a row's name, else the first."""

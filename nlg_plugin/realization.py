@@ -28,7 +28,7 @@ def realize(
     if isinstance(facts, Mapping):
         return _realize_row(writer, facts, plan, TableHints(table), required)
     if isinstance(facts, list | tuple) and facts and all(map(_is_triple, facts)):
-        return _realize_triples(writer, facts, plan)
+        return _realize_triples(writer, [list(map(str, triple)) for triple in facts], plan)
     raise NlgError("`facts` must be an object, or a list of [subject, predicate, object] triples")
 
 
@@ -78,7 +78,9 @@ def _realize_triples(
 
 def _is_triple(item: object) -> bool:
     parts = item if isinstance(item, list | tuple) else ()
-    return len(parts) == 3 and all(isinstance(part, str) and part.strip() for part in parts)
+    return len(parts) == 3 and all(
+        isinstance(p, str | int | float) and str(p).strip() for p in parts
+    )
 
 
 def _fact(key: str, value: Any) -> Fact | None:

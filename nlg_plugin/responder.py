@@ -15,7 +15,7 @@ from nlg_plugin.lookup import look_up
 from nlg_plugin.question import Reading, asks_who, read_question
 from nlg_plugin.reply import Reply
 from nlg_plugin.rules import Rule, RuleSet
-from nlg_plugin.samples import SampleCache
+from nlg_plugin.samples import SampleCache, Samples
 from nlg_plugin.sentences import Outline, outline
 from nlg_plugin.turn import Turn, storable
 from nlg_plugin.wording.writer import Writer
@@ -73,7 +73,7 @@ class Responder:
             if not tables:
                 raise NlgError(f"{self.kb} has no tables; run `nlg-plugin kb load FILE`")
             ruled = {rule.table for rule in self.rules.rules}
-            readings = {t: read_question(question, kb, t, self.rules.hints(t.name)) for t in tables}
+            readings = {t: read_question(question, kb, t, self._samples_of(kb, t)) for t in tables}
             best, reading = max(
                 readings.items(), key=lambda item: (item[1].fit, item[0].name in ruled)
             )
@@ -86,14 +86,20 @@ class Responder:
 
     def _follow(self, kb: Snapshot, rule: Rule, turn: Turn) -> _Decision:
         table, hints = kb.table(rule.table), self.rules.hints(rule.table)
+        if lost := rule.columns() - set(table.columns):
+            raise NlgError(
+                f"{rule.origin}: table {table.name!r} no longer has the column {min(lost)!r}; "
+                "load it again, or change the rule and restart"
+            )
+        samples = self._samples_of(kb, table)
         if not rule.where:
-            return self._read(kb, table, rule, turn, read_question(turn.text, kb, table, hints))
+            return self._read(kb, table, rule, turn, read_question(turn.text, kb, table, samples))
         fresh = _given({column: turn.fresh(name) for column, name in rule.where.items()})
         slots = _given({column: turn.remembered(name) for column, name in rule.where.items()})
         if not fresh and not slots:
             return _Decision(Outline(no_answer.which_value(hints, list(rule.where))))
         if not rule.focus and not rule.plan:
-            reading = read_question(turn.text, kb, table, hints)
+            reading = read_question(turn.text, kb, table, samples)
             asked = [column for column in reading.asked if column not in rule.where]
             if len(asked) == 1:
                 rule = replace(rule, focus=asked[0])
@@ -110,7 +116,9 @@ class Responder:
         hints = self.rules.hints(table.name)
         if not rule.focus and not rule.plan and len(reading.asked) == 1:
             rule = replace(rule, focus=reading.asked[0])
-        if reading.unknown:
+        if reading.unsupported:
+            reply = no_answer.unsupported(reading.unsupported)
+        elif reading.unknown:
             reply = no_answer.unknown_names(reading.unknown)
         elif not reading.where:
             reply = no_answer.which_value(hints, [hints.subject_among(table.columns)])
@@ -124,7 +132,6 @@ class Responder:
     def _look_up(
         self, kb: Snapshot, table: Table, rule: Rule, turn: Turn, fresh: Conditions, old: Conditions
     ) -> _Decision:
-        hints = self.rules.hints(table.name)
         rule = replace(rule, answer=rule.answer or ("first" if asks_who(turn.text) else "last"))
         found = look_up(kb, table, rule, fresh, old)
         notes = (
@@ -135,8 +142,10 @@ class Responder:
             f"rows: {found.total}",
             *(f"  {row}" for row in found.rows),
         )
-        samples = self._samples.of(kb, table, hints)
-        return _Decision(outline(table, hints, rule, found, samples, turn.seed), notes)
+        return _Decision(outline(table, rule, found, self._samples_of(kb, table), turn.seed), notes)
+
+    def _samples_of(self, kb: Snapshot, table: Table) -> Samples:
+        return self._samples.of(kb, table, self.rules.hints(table.name))
 
     def _word(self, decision: _Decision) -> Reply:
         lead, orders = decision.outline.lead, decision.outline.orders

@@ -1,5 +1,6 @@
 """Reads a rules file and checks it against the tables. docs/rules.md describes the format."""
 
+import itertools
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -42,6 +43,13 @@ class Rule:
     variety: int = 1
     origin: str = "the defaults"
 
+    def columns(self) -> set[str]:
+        return {*self.where, *self.say, *self.plan, *filter(None, [self.focus])}
+
+    def shadows(self, later: "Rule") -> bool:
+        covers = not self.intents or (later.intents and {*later.intents} <= {*self.intents})
+        return self.response == later.response and bool(covers)
+
 
 @dataclass(frozen=True)
 class RuleSet:
@@ -73,7 +81,13 @@ def read_rules(path: Path, tables: Mapping[str, Table]) -> RuleSet:
     hinted = top["tables"].mapping() if "tables" in top else {}
     hints = {name: _hints(_table(name, node, tables), node) for name, node in hinted.items()}
     rules = [_rule(node, tables) for node in top["rules"].items()] if "rules" in top else []
-    return RuleSet(tuple(filter(None, rules)), hints)
+    kept = tuple(filter(None, rules))
+    for earlier, later in itertools.combinations(kept, 2):
+        if earlier.shadows(later):
+            logger.warning(
+                "%s: Rasa never reaches this rule; move it above %s.", later.origin, earlier.origin
+            )
+    return RuleSet(kept, hints)
 
 
 def _table(name: str, node: Node, tables: Mapping[str, Table]) -> Table:

@@ -28,7 +28,10 @@ _STAND_INS = {
 
 
 class Samples:
+    """A table's first rows as facts, with the hints and the subject that they bear out."""
+
     def __init__(self, rows: list[Row], hints: TableHints) -> None:
+        self.hints = hints = hints.with_evidence(rows)
         self.rows = [{fact.key: fact for fact in hints.facts(row)} for row in rows]
         self.subject = hints.sure_subject(self.rows, list(rows[0])) if rows else None
 

@@ -27,9 +27,8 @@ class Outline:
     rows: tuple[Row, ...] = ()
 
 
-def outline(
-    table: Table, hints: TableHints, rule: Rule, found: Found, samples: Samples, seed: int
-) -> Outline:
+def outline(table: Table, rule: Rule, found: Found, samples: Samples, seed: int) -> Outline:
+    hints = samples.hints
     if not found.rows:
         return Outline(no_answer.no_rows(hints, found.where))
     asked = [rule.focus] if rule.focus else [c for c in found.rows[0] if c not in found.where]
@@ -38,7 +37,7 @@ def outline(
         return Outline(no_answer.empty_cell(hints, asked[0], found.rows[0], found.where))
 
     def order(facts: Sequence[Fact]) -> Order:
-        return replace(order_for(table, hints, rule, facts, samples), seed=seed)
+        return replace(order_for(table, rule, facts, samples), seed=seed)
 
     stated = [hints.facts(row) for row in rows]
     if found.total == 1:
@@ -47,15 +46,18 @@ def outline(
     if len(rows) == len(found.rows) and may_list(table, hints, rule, list(found.where)):
         if (listed := _one_list(stated, rule, found)) is not None:
             return Outline(None, (order(listed),), tuple(rows))
+    subject = hints.subject_among(table.columns)
+    if subject not in found.rows[0] and any(
+        fact.key == rule.focus and fact.kind is Kind.YES_NO for facts in stated for fact in facts
+    ):
+        return Outline(no_answer.which_value(hints, [subject]))  # some do, and some do not
     orders = tuple(map(order, stated[:MOST_SENTENCES]))
     return Outline(no_answer.matches(found.total, len(orders)), orders, tuple(rows[: len(orders)]))
 
 
-def order_for(
-    table: Table, hints: TableHints, rule: Rule, facts: Sequence[Fact], samples: Samples
-) -> Order:
+def order_for(table: Table, rule: Rule, facts: Sequence[Fact], samples: Samples) -> Order:
     """With a fixed plan, `facts` are in its order already, and it places the answer."""
-    content = hints.content(facts, samples.subject, rule.focus, rule.answer)
+    content = samples.hints.content(facts, samples.subject, rule.focus, rule.answer)
     plan = tuple(range(len(facts))) if rule.plan else None
     if plan and not content.keeps_pin(plan):
         content = replace(content, answer=None)

@@ -18,7 +18,7 @@ from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.lookup import stated_columns
 from nlg_plugin.rules import Rule, RuleSet
-from nlg_plugin.samples import SAMPLE_ROWS, Samples
+from nlg_plugin.samples import SampleCache, Samples
 from nlg_plugin.sentences import may_list, order_for
 from nlg_plugin.values import list_fact
 from nlg_plugin.wording.approved import FORMAT_VERSION, Shape, read_entries
@@ -38,12 +38,13 @@ wordings: []
 def needed(kb: Snapshot, rules: RuleSet) -> dict[Shape, tuple[Rule, Order]]:
     """Each shape of sentence, with the first rule that needs it and a sample."""
     shapes: dict[Shape, tuple[Rule, Order]] = {}
+    cache = SampleCache()
     for rule in rules.rules:
-        table, hints = kb.table(rule.table), rules.hints(rule.table)
-        samples = Samples(list(kb.rows(table, SAMPLE_ROWS)), hints)
-        for settled, given in _questions(rule, table, hints):
-            for facts in _fact_sets(kb, table, hints, settled, given, samples):
-                order = order_for(table, hints, settled, facts, samples)
+        table = kb.table(rule.table)
+        samples = cache.of(kb, table, rules.hints(rule.table))
+        for settled, given in _questions(rule, table, samples.hints):
+            for facts in _fact_sets(kb, table, settled, given, samples):
+                order = order_for(table, settled, facts, samples)
                 shape = Shape.of(table.name, order.content, order.plan)
                 if shape not in shapes or shapes[shape][1].variety < order.variety:
                     shapes[shape] = (rule, order)
@@ -74,15 +75,10 @@ def _questions(rule: Rule, table: Table, hints: TableHints) -> Iterator[tuple[Ru
 
 
 def _fact_sets(
-    kb: Snapshot,
-    table: Table,
-    hints: TableHints,
-    rule: Rule,
-    given: Sequence[str],
-    samples: Samples,
+    kb: Snapshot, table: Table, rule: Rule, given: Sequence[str], samples: Samples
 ) -> Iterator[list[Fact]]:
     """A row for each pattern of empty cells in the table, and one with several answers."""
-    columns = stated_columns(rule, given, table)
+    columns, hints = stated_columns(rule, given, table), samples.hints
     needs = [column for column in (rule.focus, *given) if column]
     for row in kb.patterns(table, columns, needs):
         facts = hints.facts(row)
@@ -131,7 +127,12 @@ def _entry(shape: Shape, order: Order, drafter: Drafter | None) -> CommentedMap:
 
 
 def _option(frame: Frame, facts: Sequence[Fact], author: str) -> dict[str, object]:
-    sample = frame.fill(facts)
+    """The sample shows both answers of a yes/no column, since both will be served."""
+    both = (
+        frame.fill([replace(f, value=answer) if f.kind is Kind.YES_NO else f for f in facts])
+        for answer in ("yes", "no")
+    )
+    sample = " / ".join(dict.fromkeys(both))
     return {"text": frame.show(facts), "sample": sample, "drafted_by": author, "approved": False}
 
 

@@ -17,6 +17,7 @@ _MONTHS = (
 )
 _MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in _MONTHS) + ")"
 _NUMBER = re.compile(r"(-?)(\d{1,3}(?:,\d{3})+|0|[1-9]\d*)(\.\d+)?")
+_CURRENCIES = tuple("$£€¥₹")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _LETTER_TRUTH = {"y": True, "t": True, "n": False, "f": False}
 _DIGIT_TRUTH = {"1": True, "1.0": True, "0": False, "0.0": False}
@@ -103,7 +104,7 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
         asked = hint.format != "auto"
         if len(whole) < 30 and (asked or (len(whole) > 4 and (unit or words & _QUANTITY_WORDS))):
             whole = f"{int(whole.replace(',', '')):,}"
-        if (hint.format == "money" or hint.currency) and len(fraction) == 2:
+        if (hint.format == "money" or hint.currency or unit in _CURRENCIES) and len(fraction) == 2:
             fraction += "0"
     if unit:
         return Fact(column, label, _with_unit(sign, whole + fraction, unit), Kind.AMOUNT)
@@ -112,7 +113,7 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
 
 
 def _with_unit(sign: str, digits: str, unit: str) -> str:
-    if unit[-1] in "$£€¥₹":
+    if unit.endswith(_CURRENCIES):
         return sign + unit + digits
     if unit[0] in "%°":
         return sign + digits + unit

@@ -56,6 +56,8 @@ class Node:
     def text(self) -> str:
         if self.value is None or not str(self.value).strip():
             raise self.error(f"{self.name} is empty; fill it in or remove it")
+        if isinstance(self.value, list):
+            raise self.error(f"{self.name} takes one value, not a list; keep one")
         if isinstance(self.value, bool) or not isinstance(self.value, str | int):
             raise self.error(f"{self.name} must be text; put it in quotes")
         return str(self.value)

@@ -75,6 +75,34 @@ def test_the_table_that_fits_is_chosen(cli, cast, root):
     assert ask("Who discovered sodium?", rules=rules).text == "Humphry Davy discovered Sodium."
 
 
+TRIPS = """\
+name,origin,destination,price,has_wifi,lang,day
+Ace,Oslo,Rome,4.50,True,no,2019-03-08
+Bee,Rome,Oslo,7,False,it,2019-03-09
+Cub,Rome,Oslo,7,True,en,2019-03-09
+"""
+
+
+@pytest.mark.parametrize(
+    "question, text",
+    [
+        ("What is the price from Oslo to Rome?", " is 4.50."),
+        ("What is the price to Oslo from Rome?", " is 7."),
+        ("Which trips to Oslo have wifi?", " is Cub."),
+        ("Do trips to Oslo have wifi?", "Which name do you mean?"),
+        ("Which trip has the price 4.5?", " is Ace."),
+        ("Which trip is on March 8, 2019?", " is Ace."),
+        ("What is the lang of Ace?", "The lang of Ace is no."),
+        ("Which trips are not to Oslo?", 'with "not" in them.'),
+        ("Which trips cost under 7?", 'with "under" in them.'),
+        ("which trips go to oslo from paris", 'find "paris".'),
+    ],
+)
+def test_no_part_of_a_question_is_silently_dropped(cli, write, question, text):
+    cli("kb", "load", write("trips.csv", TRIPS))
+    assert ask(question, table="trips").text.endswith(text)
+
+
 def test_say_adds_columns(write):
     rules = write("r.yml", "rules: [{response: r, table: cast, focus: director, say: [year]}]")
     assert set(ask("Who directed Heat?", rules=rules).plan) == {"director", "title", "year"}

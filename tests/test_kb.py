@@ -57,6 +57,7 @@ def test_files_as_people_save_them_give_the_same_rows(cli, write, name, content,
         (CLEAN + "a,b,c,d\n", "bad.csv:4: 4 cells under 3 headers"),
         (CLEAN + 'a,"b\nc,d\n', "bad.csv:4: not valid CSV"),
         ("", "is empty"),
+        ("name,zip,note\n", "has no rows"),
     ],
 )
 def test_a_bad_file_names_the_fix_and_leaves_the_old_table(cli, write, content, message):

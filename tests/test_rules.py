@@ -52,6 +52,11 @@ def test_the_first_rule_that_fits_wins(write):
     assert rules.match("utter_other", "a") is None
 
 
+def test_a_rule_that_is_never_reached_gets_a_warning(write, caplog):
+    read_rules(write("r.yml", RULE + "  - {response: utter_cast, table: cast, intent: a}"), TABLES)
+    assert "r.yml:5: Rasa never reaches this rule; move it above r.yml:3" in caplog.text
+
+
 def test_a_keyword_rule_is_left_to_the_domain_with_a_warning(write, caplog):
     text = RULE + "  - {response: utter_booked, keywords: [table], pos: NN .}\n"
     assert read_rules(write("r.yml", text), TABLES).match("utter_booked", None) is None

@@ -136,11 +136,13 @@ def test_a_lost_table_still_gets_200(cli, cast, write, caplog):
     assert "unknown table 'cast'" in caplog.text
 
 
-def test_a_replaced_table_is_served_at_once(cli, cast, write):
+def test_a_replaced_table_is_served_at_once(cli, cast, write, caplog):
     client = client_of(open_knowledge(None, write("rules.yml", RULES)), use_models=False)
     assert "2001" in post(client, REQUESTS["unicode_entity"])["text"]
     cli("kb", "load", write("cast.csv", "title,year\nAmélie,2002\n"), "--replace")
     assert "2002" in post(client, REQUESTS["unicode_entity"])["text"]
+    assert "Sorry" in post(client, REQUESTS["lowercase_entities"])["text"]
+    assert "no longer has the column 'name'" in caplog.text
 
 
 anything = st.recursive(

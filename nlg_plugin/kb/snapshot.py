@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from nlg_plugin.errors import NlgError, suggest
 from nlg_plugin.kb.folding import index_key
 from nlg_plugin.kb.schema import CATALOG, Row, Table
+from nlg_plugin.kb.spellings import spellings
 
 Conditions = Mapping[str, Sequence[str]]
 """Each column must hold one of its values."""
@@ -37,13 +38,19 @@ class Snapshot:
     ) -> tuple[list[Row], int]:
         """The first distinct matches, cut to `columns`, in file order; and how many there are.
 
-        Rows that match as written win over rows that match only without case and accents.
+        Rows that match as written win over those that match without case and accents, and those
+        over other spellings of a number, date or yes.
         """
         texts = [table.text(column) for column in columns]
-        loose = [table.key(c).in_([index_key(v) for v in values]) for c, values in where.items()]
-        exact = [table.text(column).in_(values) for column, values in where.items()]
-        single = all(len(values) == 1 for values in where.values())
-        for conditions in ([*loose, *exact], loose) if single else (loose,):
+        loose = [table.key(c).in_(set(map(index_key, values))) for c, values in where.items()]
+        attempts = [loose]
+        if all(len(values) == 1 for values in where.values()):
+            attempts.insert(
+                0, [*loose, *(table.text(c).in_(values) for c, values in where.items())]
+            )
+        if any(spellings(value) for values in where.values() for value in values):
+            attempts.append([table.key(c).in_(_all_keys(values)) for c, values in where.items()])
+        for conditions in attempts:
             query = sa.select(*texts, sa.func.count().over()).where(*conditions).group_by(*texts)
             query = query.order_by(sa.func.min(table.sql.c.id)).limit(limit)
             if found := self._connection.execute(query).all():
@@ -60,9 +67,18 @@ class Snapshot:
         query = sa.select(*texts).where(table.sql.c.id.in_(firsts)).order_by(table.sql.c.id)
         return [dict(zip(columns, row, strict=True)) for row in self._connection.execute(query)]
 
-    def holds(self, table: Table, column: str, phrases: Collection[str]) -> set[str]:
-        """Those of `phrases` that are a value of `column`."""
-        keys = {phrase: index_key(phrase) for phrase in phrases}
-        query = sa.select(table.key(column)).where(table.key(column).in_(set(keys.values())))
-        held = set(self._connection.scalars(query.distinct()))
-        return {phrase for phrase, key in keys.items() if key in held}
+    def columns_holding(self, table: Table, phrases: Collection[str]) -> dict[str, list[str]]:
+        """For each of `phrases` that is a value in the table, its columns."""
+        keys = {phrase: _all_keys([phrase]) for phrase in phrases}
+        wanted = set().union(*keys.values())
+        holders: dict[str, list[str]] = {}
+        for column in table.columns:
+            query = sa.select(table.key(column)).where(table.key(column).in_(wanted)).distinct()
+            if held := set(self._connection.scalars(query)):
+                for phrase in (phrase for phrase in phrases if keys[phrase] & held):
+                    holders.setdefault(phrase, []).append(column)
+        return holders
+
+
+def _all_keys(values: Sequence[str]) -> set[str]:
+    return {index_key(text) for value in values for text in (value, *spellings(value))}

@@ -63,6 +63,8 @@ class KnowledgeBase:
                 table = Table(name, f"nlg_rows_{uuid.uuid4().hex[:16]}", file.columns, 0)
                 connection.execute(sa.schema.CreateTable(table.sql))
                 table = _insert(connection, table, file)
+                if old and old.size and not table.size:
+                    raise NlgError(f"the file has no rows; to empty {name!r}, run `kb drop` first")
                 for index in table.sql.indexes:  # quicker once the rows are in
                     index.create(connection)
                 if connection.dialect.name == "sqlite":  # so that it picks the sharpest index

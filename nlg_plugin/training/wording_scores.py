@@ -61,13 +61,12 @@ def read_cases(path: Path) -> list[Case]:
         with open_table(file, encoding=record.get("encoding")) as source:
             cells = zip(range(SAMPLE_ROWS), source.rows, strict=False)
             rows = [dict(zip(source.columns, row, strict=True)) for _, row in cells]
-        table, hints = Table(record["table"], "", source.columns, 0), TableHints(record["table"])
+        table = Table(record["table"], "", source.columns, 0)
+        samples = Samples(rows, TableHints(table.name))
         stated = {record["focus"], *record["given"], *record["say"]}
         row = {column: cell for column, cell in rows[record["row"]].items() if column in stated}
         rule = Rule("", table.name, focus=record["focus"], answer=record["answer"])
-        return Case(
-            record["id"], row, order_for(table, hints, rule, hints.facts(row), Samples(rows, hints))
-        )
+        return Case(record["id"], row, order_for(table, rule, samples.hints.facts(row), samples))
 
     return read_records(path, case)
 

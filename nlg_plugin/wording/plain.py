@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nlg_plugin.english import (
     PREPOSITIONS,
@@ -84,6 +84,10 @@ def _sentence(content: Content, plan: Plan) -> str:
     noun = _subject_noun(subject, content.table)
     if not after and (is_answer or not before):
         if verb == "are":
+            before = [
+                replace(p, qualifier=f"that {_plural(p.predicate)}") if not p.noun else p
+                for p in before
+            ]
             noun = plural(noun)
         if not before and content.pin == "first":
             return f"{_VALUE} {verb} the {noun}"
@@ -121,7 +125,7 @@ def _described(row: str, qualifiers: Sequence[_Phrases]) -> str:
         if at and qualifiers[at - 1].qualifier.startswith(word + " ") and word in ("with", "that"):
             row += f" and {rest}"
         else:
-            row += f"{' and' if at and word == 'that' else ''} {phrases.qualifier}"
+            row += f" {phrases.qualifier}"
     return row
 
 
