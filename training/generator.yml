@@ -7,4 +7,5 @@ lora_rank: 16
 batch_size: 16
 learning_rate: 0.0015
 steps: 1200
+finish: {after: 700, frames: frames/cautious}
 save_every: 50

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nlg_plugin.english import stem, words_of
 from nlg_plugin.models.encoding import fact_text
+from nlg_plugin.models.lexicon import own_words
 from nlg_plugin.models.seq2seq import Seq2Seq
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.corpus import Example
@@ -17,11 +18,22 @@ def train(recipe: Recipe, out: Path) -> None:
     schemas = corpus.read_schemas(recipe.frames, "train")
     public = public_examples(recipe, random.Random(recipe.seed))
 
-    def epoch(rng: random.Random) -> list[Example]:
-        examples = [*corpus.examples(schemas, rng), *public]
+    def epoch(rng: random.Random, finishing: list[corpus.Schema]) -> list[Example]:
+        if finishing:
+            examples = _finishing_mix(list(corpus.examples(finishing, rng)), schemas, rng)
+        else:
+            examples = [*corpus.examples(schemas, rng), *public]
         return [_maybe_unnamed(corpus.with_focus(example, rng), rng) for example in examples]
 
     loop.train(Seq2Seq, loop.batches(epoch, _size, recipe), recipe, out)
+
+
+def _finishing_mix(
+    finishing: list[Example], schemas: list[corpus.Schema], rng: random.Random
+) -> list[Example]:
+    """Adds main frames that stay close to their labels, so that lists and verbs are not lost."""
+    close = [example for example in corpus.examples(schemas, rng) if len(own_words(*example)) < 2]
+    return finishing + rng.sample(close, min(len(close), len(finishing) // 2))
 
 
 def _maybe_unnamed(example: Example, rng: random.Random) -> Example:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from nlg_plugin.models.encoding import judge_input
 from nlg_plugin.models.judge import Judged, Scorer
-from nlg_plugin.models.lexicon import Lexicon
+from nlg_plugin.models.lexicon import Lexicon, own_words
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.corruption import Corrupter
 from nlg_plugin.training.mistakes import read_labelled
 from nlg_plugin.training.recipe import Recipe
 
-_LABELLED_REPEATS = 2  # real mistakes are scarcer than made ones, and worth more
+_LABELLED_REPEATS = 3  # real mistakes are scarcer than made ones, and worth more
 
 
 def train(recipe: Recipe, out: Path) -> None:
@@ -21,9 +21,11 @@ def train(recipe: Recipe, out: Path) -> None:
     drawn = [example for _ in range(3) for example in corpus.examples(schemas, seeded)]
     corrupter = Corrupter(drawn)
 
-    def epoch(rng: random.Random) -> list[Judged]:
+    def epoch(rng: random.Random, finishing: list[corpus.Schema]) -> list[Judged]:
         items = labelled * _LABELLED_REPEATS
-        for content, frame in corpus.examples(schemas, rng):
+        for content, frame in corpus.examples(schemas + finishing, rng):
+            if len(own_words(content, frame)) > 1:
+                continue  # the lexicon stops most such wordings before they reach the judge
             items.append(Judged(content, frame, True, True))
             if false := corrupter.corrupt(content, frame, rng):
                 items.append(Judged(content, false, False))

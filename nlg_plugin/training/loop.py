@@ -4,7 +4,6 @@ import itertools
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,17 +13,29 @@ from tqdm import tqdm
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
+from nlg_plugin.training.corpus import Schema, read_schemas
 from nlg_plugin.training.recipe import Recipe
 
 CHECKPOINT = "checkpoint.pt"
 
 Item = TypeVar("Item")
+Epoch = Callable[[random.Random, list[Schema]], list[Item]]
 
 
-def batches(
+def batches(epoch: Epoch[Item], size: Callable[[Item], int], recipe: Recipe) -> Iterator[list[Item]]:
+    """Endless batches. `epoch(rng, finishing)` gets the finishing schemas once their turn comes."""
+    stream = _batches(lambda rng: epoch(rng, []), size, recipe)
+    if recipe.finish:
+        yield from itertools.islice(stream, recipe.finish.after)
+        finishing = read_schemas(recipe.finish.frames, "train")
+        stream = _batches(lambda rng: epoch(rng, finishing), size, recipe)
+    yield from stream
+
+
+def _batches(
     epoch: Callable[[random.Random], list[Item]], size: Callable[[Item], int], recipe: Recipe
 ) -> Iterator[list[Item]]:
-    """Endless batches, each of items of like size so that little work goes on padding."""
+    """Each batch has items of like size, so that little work goes on padding."""
     rng = random.Random(recipe.seed)
     pool = recipe.batch_size * 30
     while True:
@@ -43,8 +54,7 @@ def train(
     build: Callable[[Manifest], Any], stream: Iterator[Sequence[Item]], recipe: Recipe, out: Path
 ) -> None:
     """Train `build(manifest)`, a module with `loss(batch)`. Each save is a model folder."""
-    settings = {k: v for k, v in asdict(recipe).items() if k not in ("save_every", "threshold")}
-    settings |= {"frames": recipe.frames.name, "labelled": recipe.labelled and recipe.labelled.name}
+    settings = recipe.settings()
     manifest = Manifest(recipe.model, recipe.base, recipe.lora_rank, recipe.threshold, settings)
     torch.manual_seed(recipe.seed)
     # Evaluation mode turns dropout off: runs this short do not overfit, and it costs time.

@@ -16,8 +16,8 @@ def train(recipe: Recipe, out: Path) -> None:
     schemas = corpus.read_schemas(recipe.frames, "train")
     public = public_examples(recipe, random.Random(recipe.seed))
 
-    def epoch(rng: random.Random) -> list[tuple[Content, Plan]]:
-        examples = [*corpus.examples(schemas, rng), *public]
+    def epoch(rng: random.Random, finishing: list[corpus.Schema]) -> list[tuple[Content, Plan]]:
+        examples = [*corpus.examples(schemas + finishing, rng), *public]
         usable = [example for example in examples if 1 < len(example[1].plan) <= MAX_KEYS]
         return [shuffled(example, rng, extra=rng.random() < 0.2) for example in usable]
 

@@ -1,7 +1,7 @@
 """A training recipe: one YAML file that fixes a run. docs/training.md lists its keys."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from nlg_plugin.errors import NlgError
@@ -13,8 +13,16 @@ PUBLIC_SETS = ("rel2text", "fetaqa", "e2e_cleaned", "viggo")
 _REQUIRED = ("version", "model", "base", "frames", "steps")
 _OPTIONAL = (
     "public", "labelled", "lora_rank", "batch_size", "learning_rate", "seed", "save_every",
-    "threshold",
+    "threshold", "finish",
 )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Finish:
+    """The steps after `after` also learn from `frames`, whose style the model should end on."""
+
+    after: int
+    frames: Path
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,16 @@ class Recipe:
     seed: int = 0
     save_every: int = 50
     threshold: float | None = None
+    finish: Finish | None = None
+
+    def settings(self) -> dict[str, object]:
+        """What decides the weights, with no path of the machine that trained them."""
+        fields = {k: v for k, v in asdict(self).items() if k not in ("save_every", "threshold")}
+        return fields | {
+            "frames": self.frames.name,
+            "labelled": self.labelled and self.labelled.name,
+            "finish": self.finish and (self.finish.after, self.finish.frames.name),
+        }
 
 
 def read_recipe(path: Path, model: str) -> Recipe:
@@ -58,6 +76,7 @@ def read_recipe(path: Path, model: str) -> Recipe:
         seed=number("seed", Recipe.seed, low=0),
         save_every=number("save_every", Recipe.save_every),
         threshold=keys["threshold"].fraction() if "threshold" in keys else None,
+        finish=_finish(keys["finish"]) if "finish" in keys else None,
     )
 
 
@@ -67,6 +86,11 @@ def public_data() -> Path:
     if not folder or not Path(folder).is_dir():
         raise NlgError(f"this needs the public data; set {DATA_VARIABLE} to its folder")
     return Path(folder)
+
+
+def _finish(node: Node) -> Finish:
+    keys = node.mapping(("after", "frames"), required=("after", "frames"))
+    return Finish(keys["after"].integer(0, 10**9), _beside(keys["frames"]))
 
 
 def _beside(node: Node) -> Path:

@@ -1,0 +1,12 @@
+version: 1
+model: judge
+base: sentence-transformers/all-MiniLM-L6-v2
+frames: frames
+labelled: mistakes/labelled.jsonl
+lora_rank: 32
+batch_size: 32
+learning_rate: 0.001
+steps: 1200
+finish: {after: 0, frames: frames/cautious}
+save_every: 100
+threshold: 0.5
