@@ -73,6 +73,10 @@ def stem(word: str) -> str:
     return re.sub(r"(.)\1$", r"\1", root)
 
 
+def content_stems(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in words_of(text) if word not in FUNCTION_WORDS)
+
+
 def article(phrase: str) -> str:
     """ "a" or "an", by the sound that `phrase` probably starts with."""
     phrase = unicodedata.normalize("NFKD", phrase).lstrip("\"'“‘($£€")

@@ -3,16 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from nlg_plugin.english import FUNCTION_WORDS, stem, words_of
-
-
-def _stems(words: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in words_of(words) if word not in FUNCTION_WORDS)
-
+from nlg_plugin.english import content_stems, stem, words_of
 
 # Words of a question, and the header words that they point to.
 _CUES = [
-    (_stems(said), _stems(headers))
+    (content_stems(said), content_stems(headers))
     for said, headers in {
         "role character part": "role character part",
         "play portray star act appear voice cast": "actor actress performer",
@@ -30,14 +25,14 @@ _CUES = [
     }.items()
 ]
 _QUESTION_WORDS = {
-    r"whom?": _stems(
+    r"whom?": content_stems(
         "actor actress author director artist owner manager person player writer founder "
         "character role name singer composer winner"
     ),
-    r"when": _stems("year date time day released founded"),
-    r"where": _stems("address location city place venue country region town"),
-    r"how long": _stems("runtime duration length"),
-    r"how much": _stems("price cost fee fare amount"),
+    r"when": content_stems("year date time day released founded"),
+    r"where": content_stems("address location city place venue country region town"),
+    r"how long": content_stems("runtime duration length"),
+    r"how much": content_stems("price cost fee fare amount"),
 }
 
 
@@ -59,7 +54,7 @@ def points_to(before: str, label: str) -> int:
 
 
 def names_column(rest: str, label: str) -> bool:
-    return bool(_stems(rest) & _stems(label))
+    return bool(content_stems(rest) & content_stems(label))
 
 
 def is_cue(word: str) -> bool:
@@ -71,15 +66,15 @@ def asked_columns(
 ) -> tuple[tuple[str, ...], float]:
     """The best columns and their score. `labels` holds each column's names, parted by "|"."""
     rest = rest.lower()
-    said = _stems(rest)
+    said = content_stems(rest)
     # "Which film ..." says more about the answer than a word later in the question.
     head = re.search(r"\b(?:what|which|many)(?:'s| is| was| are)?(?: the)? [\0 ]*(\w+)", rest)
-    leading = _stems(head[1]) if head else frozenset()
+    leading = content_stems(head[1]) if head else frozenset()
     scores = {}
     for column, label in labels.items():
         if column in given:
             continue
-        names = [names for names in map(_stems, label.split("|")) if names]
+        names = [names for names in map(content_stems, label.split("|")) if names]
         own = frozenset().union(*names)
         score = 3 * max((len(name & said) * (1 + (name <= said)) / 2 for name in names), default=0)
         score += 2 * bool(own & leading)
@@ -88,10 +83,10 @@ def asked_columns(
                 score += 1.25 + 2 * bool(cue & leading)
         for pattern, headers in _QUESTION_WORDS.items():
             score += bool(re.search(rf"\b{pattern}\b", rest) and headers & own)
-        if column == subject and leading & _stems(table):
+        if column == subject and leading & content_stems(table):
             score += 3
         # "Who did she play?" asks for the part, once the player is given.
-        if own & _stems("role character") and said & _stems("play portray voice"):
+        if own & content_stems("role character") and said & content_stems("play portray voice"):
             score += 0.5
         scores[column] = score
     best = max(scores.values(), default=0)

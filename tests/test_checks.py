@@ -6,6 +6,7 @@ from nlg_plugin.frame import Frame
 from nlg_plugin.hints import TableHints
 from nlg_plugin.models.lexicon import Lexicon
 from nlg_plugin.reply import Reply
+from nlg_plugin.wording.attachment import misused_label
 from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.screen import refusal
 from nlg_plugin.wording.writer import Order, Writer
@@ -67,10 +68,34 @@ def test_a_word_needs_a_column_that_it_stood_beside_in_two_tables():
     costs = Frame.parse("{name} costs {price}.", ["name", "price"])
     priced, placed = content_of("name", "price"), content_of("name", "city")
     elsewhere = TableHints("shops").content(priced.facts, "name", None, None)
-    assert Lexicon.learn([(priced, costs)]).unlicensed(priced, costs) == ["costs"]
+    refused = "no column accounts for 'costs'"
+    assert Lexicon.learn([(priced, costs)]).refusal(priced, costs) == refused
     lexicon = Lexicon.learn([(priced, costs), (elsewhere, costs)])
-    assert lexicon.unlicensed(priced, costs) == []
-    assert lexicon.unlicensed(placed, costs) == ["costs"]
+    assert lexicon.refusal(priced, costs) is None
+    assert lexicon.refusal(placed, costs) == refused
+    bare = Frame.parse("{name} is in {price}.", ["name", "price"])
+    assert lexicon.refusal(priced, bare) == "does not say what 'price' is"
+
+
+@pytest.mark.parametrize(
+    "text, reason",
+    [
+        ("{owner} is the owner of {name}, which has {icu_beds} ICU beds.", None),
+        ("The owner of {name} from {origin} is {owner}.", None),
+        ("{name} is the owner of {owner}.", "calls 'name' by another"),
+        ("The owner of {owner} is {name}.", "calls 'name' by another"),
+        ("{owner} is owned by {name}.", "calls 'name' by another"),
+        ("{name} goes to {origin}.", "reverses"),
+        ("{reports_to} reports to {name}.", "reverses"),
+        ("{name} has {icu_beds} beds.", "says only part"),
+        ("The owner of {name} is the owner {owner}.", "repeats"),
+    ],
+)
+def test_labels_stay_with_their_values(text, reason):
+    row = {"name": "A", "owner": "B", "origin": "C", "reports_to": "D", "icu_beds": "5"}
+    content = HINTS.content(HINTS.facts(row), "name", None, None)
+    found = misused_label(Frame.parse(text, list(row)), content)
+    assert found is None if reason is None else found.startswith(reason)
 
 
 class Scripted:

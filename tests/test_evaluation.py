@@ -43,7 +43,8 @@ def test_candidates_for_labelling(cli, write, drafter):
 
 def test_no_measured_table_is_in_the_training_data(root, public_data):
     folder = root / "training"
-    trained = [list(schema.columns) for schema in read_schemas(folder / "frames")]
+    schemas = read_schemas(folder / "frames") + read_schemas(folder / "frames/cautious")
+    trained = [list(schema.columns) for schema in schemas]
     trained += read_records(folder / "mistakes/tables", lambda record: list(record["columns"]))
     headers = [set(map(label_of, columns)) for columns in trained]
     halves = []

@@ -10,6 +10,7 @@ from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
 from nlg_plugin.models import encoding
 from nlg_plugin.models.adapters import pretrained
+from nlg_plugin.models.lexicon import Lexicon
 from nlg_plugin.models.planner import Planner
 from nlg_plugin.training import corpus
 from nlg_plugin.training.corruption import Corrupter
@@ -80,7 +81,7 @@ def test_the_judge_trains_on_labelled_mistakes(cli, recipe, root):
     cli(
         "train", "judge", recipe("judge", more=f"labelled: {root}/training/mistakes/labelled.jsonl")
     )
-    assert "director" not in json.loads(Path("runs/judge/lexicon.json").read_text())
+    assert "rol" in Lexicon.read(Path("runs/judge")).labels_by_word["play"]
     assert load_file("runs/judge/weights.safetensors")["head.weight"].shape[0] == 2
 
 

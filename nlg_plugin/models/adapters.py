@@ -10,7 +10,7 @@ import transformers
 from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners.lora import LoraLayer
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 
 from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.models.folder import WEIGHTS
@@ -76,7 +76,9 @@ def trained_tensors(model: torch.nn.Module) -> dict[str, torch.Tensor]:
 
 
 def save_weights(model: torch.nn.Module, folder: Path) -> None:
-    save_file({name: t.half() for name, t in trained_tensors(model).items()}, folder / WEIGHTS)
+    # Not `save_file`, whose file only its owner can read.
+    halves = {name: tensor.half() for name, tensor in trained_tensors(model).items()}
+    (folder / WEIGHTS).write_bytes(save(halves))
 
 
 def load_weights(model: torch.nn.Module, folder: Path) -> None:

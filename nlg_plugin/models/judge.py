@@ -75,10 +75,8 @@ class Judge:
         scores = self.scorer.logits([(content, frame) for frame in frames]).sigmoid().tolist()
         reviews = []
         for frame, (true, natural) in zip(frames, scores, strict=True):
-            refusal = None
-            if invented := self.lexicon.unlicensed(content, frame):
-                refusal = f"no column accounts for {invented[0]!r}"
-            elif true < self.threshold:
+            refusal = self.lexicon.refusal(content, frame)
+            if not refusal and true < self.threshold:
                 refusal = f"the judge doubts it ({true:.2f})"
             reviews.append((true * natural, refusal))
         return reviews

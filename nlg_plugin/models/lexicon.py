@@ -1,82 +1,116 @@
-"""Which words a column's label can account for: "director" licenses "directed by", and no more.
+"""What the corpus shows that a column's label can stand for.
 
-A wording may use the words of its labels and table, and a few that claim nothing. Any other word
-must have stood beside one of its labels in the corpus, in more than one table.
+"director" accounts for the word "directed", and `city` for a bare "in" before its value. Anything
+that a wording says in place of a label must have been said for that label in more than one table.
 """
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from nlg_plugin.english import FUNCTION_WORDS, stem, words_of
+from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
 from nlg_plugin.errors import NlgError, first_line
-from nlg_plugin.facts import Content
+from nlg_plugin.facts import Content, Fact
 from nlg_plugin.frame import Frame
 
 LEXICON = "lexicon.json"
 
-_NEUTRAL = frozenset(map(stem, "listed entry value item record called named number".split()))
-_VAGUE_LABELS = frozenset(map(stem, "name title number ID code".split()))
+_NEUTRAL = content_stems("listed entry value item record called named number")
+_NAMING_LABELS = content_stems("name title number ID code")
 _FEWEST_TABLES = 2
 _LEAST_SHARE = 0.08
-
-
-def own_words(content: Content, frame: Frame) -> dict[str, str]:
-    """The content words that neither a label nor the table's name gives, by their roots."""
-    given = set(_label_stems(content, frame)) | set(map(stem, words_of(content.table))) | _NEUTRAL
-    words = (word for word in words_of(" ".join(frame.words)) if word not in FUNCTION_WORDS)
-    return {stem(word): word for word in words if stem(word) not in given}
-
-
-def _label_stems(content: Content, frame: Frame) -> Iterator[str]:
-    for index in frame.plan:
-        words = words_of(content.facts[index].label)
-        yield from (stem(word) for word in words if word not in FUNCTION_WORDS)
 
 
 @dataclass(frozen=True)
 class Lexicon:
     labels_by_word: Mapping[str, list[str]]
+    cues_by_label: Mapping[str, list[str]]
 
     @classmethod
     def learn(cls, examples: Iterable[tuple[Content, Frame]]) -> "Lexicon":
-        """A pair counts when it covers a fair share of the label's tables and of the word's."""
-        tables: dict[tuple[str, str], set[str]] = defaultdict(set)
+        """A word also needs a fair share of the label's tables, and the label of the word's."""
+        pairs: dict[tuple[str, str], set[str]] = defaultdict(set)
+        cues: dict[tuple[str, str], set[str]] = defaultdict(set)
         seen: set[tuple[str, str, str]] = set()
         for content, frame in examples:
-            labels = set(_label_stems(content, frame)) - _VAGUE_LABELS
+            labels = _label_stems(content, frame) - _NAMING_LABELS
             words = own_words(content, frame)
             seen |= {("label", label, content.table) for label in labels}
             seen |= {("word", word, content.table) for word in words}
             for word in words:
                 for label in labels:
-                    tables[word, label].add(content.table)
+                    pairs[word, label].add(content.table)
+            for fact, cue in _unlabelled(content, frame):
+                cues[_head(fact), cue].add(content.table)
         totals = Counter((role, root) for role, root, _ in seen)
-        licensed = defaultdict(list)
-        for (word, label), where in sorted(tables.items()):
-            share = len(where) / max(totals["word", word], totals["label", label])
-            if len(where) >= _FEWEST_TABLES and share >= _LEAST_SHARE:
-                licensed[word].append(label)
-        return cls(dict(licensed))
+        fair = {
+            (word, label): tables
+            for (word, label), tables in pairs.items()
+            if len(tables) >= _LEAST_SHARE * max(totals["word", word], totals["label", label])
+        }
+        return cls(_attested(fair), _attested(cues))
 
-    def unlicensed(self, content: Content, frame: Frame) -> list[str]:
-        labels = set(_label_stems(content, frame))
-        return [
-            word
-            for root, word in own_words(content, frame).items()
-            if labels.isdisjoint(self.labels_by_word.get(root, ()))
-        ]
+    def refusal(self, content: Content, frame: Frame) -> str | None:
+        labels = _label_stems(content, frame)
+        for root, word in own_words(content, frame).items():
+            if labels.isdisjoint(self.labels_by_word.get(root, ())):
+                return f"no column accounts for {word!r}"
+        names = _NAMING_LABELS | content_stems(content.table)
+        subject = None if content.subject is None else content.facts[content.subject]
+        for fact, cue in _unlabelled(content, frame):
+            names_row = fact is subject or _head(fact) in names
+            if not names_row and cue not in self.cues_by_label.get(_head(fact), ()):
+                return f"does not say what {fact.key!r} is"
+        return None
 
     def write(self, folder: Path) -> None:
-        (folder / LEXICON).write_text(json.dumps(self.labels_by_word) + "\n", encoding="utf-8")
+        (folder / LEXICON).write_text(json.dumps(asdict(self)) + "\n", encoding="utf-8")
 
     @classmethod
     def read(cls, folder: Path) -> "Lexicon":
         try:
-            return cls(json.loads((folder / LEXICON).read_text(encoding="utf-8")))
-        except (OSError, ValueError) as error:
+            return cls(**json.loads((folder / LEXICON).read_text(encoding="utf-8")))
+        except (OSError, ValueError, TypeError) as error:
             raise NlgError(
                 f"cannot read {folder / LEXICON} ({first_line(error)}); train the judge again"
             ) from error
+
+
+def own_words(content: Content, frame: Frame) -> dict[str, str]:
+    """The content words that neither a label nor the table's name gives, by their roots."""
+    given = _label_stems(content, frame) | content_stems(content.table) | _NEUTRAL
+    words = (word for word in words_of(" ".join(frame.words)) if word not in FUNCTION_WORDS)
+    return {stem(word): word for word in words if stem(word) not in given}
+
+
+def _label_stems(content: Content, frame: Frame) -> frozenset[str]:
+    return content_stems(" ".join(content.facts[index].label for index in frame.plan))
+
+
+def _head(fact: Fact) -> str:
+    words = [word for word in words_of(fact.label) if word != "name"]
+    return stem(words[-1] if words else "name")
+
+
+def _unlabelled(content: Content, frame: Frame) -> Iterator[tuple[Fact, str]]:
+    """Each fact whose label is not said, with the word before its value, or else the one after."""
+    said = content_stems(" ".join(frame.words))
+    for index, before, after in zip(frame.plan, frame.words, frame.words[1:], strict=False):
+        fact = content.facts[index]
+        if not content_stems(fact.label) & said:
+            leading = re.findall(r"[a-z]+|[,.]", re.sub(r"\bthe\b", "", before.lower()))[-1:]
+            if leading and leading[0] not in (",", ".", "and"):
+                yield fact, "a" if leading[0] == "an" else stem(leading[0])
+            else:
+                yield fact, "before " + "".join(map(stem, re.findall(r"[a-z]+|[,.]", after)[:1]))
+
+
+def _attested(tables: Mapping[tuple[str, str], set[str]]) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for (key, item), where in sorted(tables.items()):
+        if len(where) >= _FEWEST_TABLES:
+            grouped[key].append(item)
+    return dict(grouped)

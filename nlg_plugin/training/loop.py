@@ -22,7 +22,9 @@ Item = TypeVar("Item")
 Epoch = Callable[[random.Random, list[Schema]], list[Item]]
 
 
-def batches(epoch: Epoch[Item], size: Callable[[Item], int], recipe: Recipe) -> Iterator[list[Item]]:
+def batches(
+    epoch: Epoch[Item], size: Callable[[Item], int], recipe: Recipe
+) -> Iterator[list[Item]]:
     """Endless batches. `epoch(rng, finishing)` gets the finishing schemas once their turn comes."""
     stream = _batches(lambda rng: epoch(rng, []), size, recipe)
     if recipe.finish:

@@ -8,10 +8,14 @@ from typing import Protocol
 
 from nlg_plugin.facts import Content, Plan
 from nlg_plugin.frame import Frame
+from nlg_plugin.wording.attachment import misused_label
 from nlg_plugin.wording.screen import refusal
 
 CANDIDATES = 8
 PLANS_TRIED = 3
+# Both were chosen on the development half of training/wording_eval.
+RANK_PENALTY = 0.05  # off the judge's score for each place down the beam
+GOOD_SCORE = 0.8  # below it, the next plan is tried as well
 MOST_FACTS = 5  # the longest sentences that the generator and the judge learn from
 
 
@@ -65,27 +69,31 @@ class Drafter:
             return Draft((), ())
         plans = [fixed] if fixed else self.plans(content, everything, PLANS_TRIED + variety - 1)
         drawn: list[Candidate] = []
-        best: list[Frame] = []
-        others: list[Frame] = []
+        best: list[Candidate] = []
+        others: list[Candidate] = []
         for plan in plans:
             candidates = self.candidates(content, plan)
             drawn += candidates
-            passed = [candidate.frame for candidate in candidates if not candidate.refusal]
+            passed = _ranked([candidate for candidate in candidates if not candidate.refusal])
             best += passed[:1]
             others += passed[1:]
-            if len(best) == variety:
+            if sum(candidate.score >= GOOD_SCORE for candidate in best) == variety:
                 break
-        return Draft(tuple([*best, *others][:variety]), tuple(drawn))
+        chosen = [*_ranked(best), *_ranked(others)][:variety]
+        return Draft(tuple(candidate.frame for candidate in chosen), tuple(drawn))
 
     def candidates(self, content: Content, plan: Plan) -> list[Candidate]:
         with self._lock:
             frames = list(dict.fromkeys(self.generator.frames(content, plan, CANDIDATES)))
-            refusals = {frame: refusal(frame, content, plan) for frame in frames}
+            refusals = {f: refusal(f, content, plan) or misused_label(f, content) for f in frames}
             screened = [frame for frame in frames if not refusals[frame]]
             reviews = dict(zip(screened, self.judge.review(content, screened), strict=True))
-        return [
-            Candidate(plan, frame, reviews[frame][1], reviews[frame][0])
-            if frame in reviews
-            else Candidate(plan, frame, refusals[frame])
-            for frame in frames
-        ]
+        candidates = []
+        for rank, frame in enumerate(frames):
+            score, reason = reviews.get(frame, (0.0, refusals[frame]))
+            candidates.append(Candidate(plan, frame, reason, score - rank * RANK_PENALTY))
+        return candidates
+
+
+def _ranked(candidates: list[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda candidate: -candidate.score)

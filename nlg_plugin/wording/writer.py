@@ -69,5 +69,9 @@ def _explain(draft: Draft, content: Content) -> Iterator[str]:
             plan = candidate.plan
             yield f"candidates for plan {', '.join(content.keys(plan))}:"
         text = candidate.frame.join(lambda i: f"{{{content.facts[i].key if i >= 0 else '?'}}}")
-        verdict = f"dropped: {candidate.refusal}" if candidate.refusal else "passed"
+        verdict = (
+            f"dropped: {candidate.refusal}"
+            if candidate.refusal
+            else f"passed, score {candidate.score:.2f}"
+        )
         yield f"  {text}  [{verdict}]"

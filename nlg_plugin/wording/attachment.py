@@ -1,0 +1,72 @@
+"""Refuses a wording that misuses a column's label: on the wrong value, cut short, or repeated."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
+from nlg_plugin.facts import Content, Fact, Kind
+from nlg_plugin.frame import Frame
+
+_VALUE = r"\{(?P<at>\d+)\}"
+_NOUN = rf"(?P<name>(?:(?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)[a-z]+ )+)"
+_IS = r"(?:is|are|was|were)"
+_OPENING = r"(?:^|\. |, and )"
+# Constructions in which a phrase names a value.
+_NAMINGS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_OPENING}{_VALUE} {_IS} the {_NOUN}(?:of|for) (?=the |an? |\{{)",
+        rf"\b(?:an?|has|have|with|and) {_NOUN}of {_VALUE}",
+        rf"\b(?:its|their|whose) {_NOUN}{_IS} {_VALUE}",
+        rf"{_OPENING}the {_NOUN}(?:of|for) (?:(?! {_IS} )[^.])* {_IS} {_VALUE}(?:\.|, and)",
+        rf"\b(?P<name>[a-z]+e[dn]) by {_VALUE}",
+    )
+]
+_OPPOSITES = {"to": {"origin", "from", "sender"}, "from": {"destination", "to", "recipient"}}
+# "Released in 2008" loses nothing of "release year". "Beds" for "ICU beds" does.
+_IMPLIED = content_stems("name number date year time ID count code type flag")
+
+
+def misused_label(frame: Frame, content: Content) -> str | None:
+    facts = [content.facts[index] for index in frame.plan]
+    numbered = Frame(tuple(words.lower() for words in frame.words), tuple(range(len(facts))))
+    text = numbered.join(lambda at: f"{{{at}}}")
+    for check in (_misplaced(text, facts), _reversed(text, facts), _altered(text, facts, content)):
+        if fault := next(check, None):
+            return fault
+    return None
+
+
+def _misplaced(text: str, facts: Sequence[Fact]) -> Iterator[str]:
+    labels = [content_stems(fact.label) for fact in facts]
+    for naming in _NAMINGS:
+        for match in naming.finditer(text):
+            at = int(match["at"])
+            shared = [len(label & content_stems(match["name"])) for label in labels]
+            if shared[at] < max(shared):
+                yield f"calls {facts[at].key!r} by another column's name: {match['name'].strip()!r}"
+
+
+def _reversed(text: str, facts: Sequence[Fact]) -> Iterator[str]:
+    for at, fact in enumerate(facts):
+        label = words_of(fact.label)
+        before = re.search(rf"\b(to|from) (?:the )?\{{{at}\}}", text)
+        if before and _OPPOSITES[before[1]] & {*label} and before[1] not in label:
+            yield f"reverses the direction of {fact.key!r}"
+        # "reports to" leads to its own value and no other.
+        if len(label) > 1 and label[-1] in ("by", "to", "from", "on", "of", "for"):
+            relation = rf"\b{re.escape(' '.join(label[-2:]))} (?:the )?{_VALUE}"
+            if fact.kind is Kind.TEXT and any(int(n) != at for n in re.findall(relation, text)):
+                yield f"reverses the direction of {fact.key!r}"
+
+
+def _altered(text: str, facts: Sequence[Fact], content: Content) -> Iterator[str]:
+    said = Counter(stem(word) for word in words_of(text) if word not in FUNCTION_WORDS)
+    labels, table = [content_stems(fact.label) for fact in facts], content_stems(content.table)
+    for fact, label in zip(facts, labels, strict=True):
+        if (label - _IMPLIED - table) & said.keys() and label - _IMPLIED - table - said.keys():
+            yield f"says only part of the label of {fact.key!r}"
+    for root, count in said.items():
+        if count > max(1, sum(root in stems for stems in (*labels, table))):
+            yield "repeats a word"
