@@ -88,6 +88,8 @@ def test_a_word_needs_a_column_that_it_stood_beside_in_two_tables():
         ("{name} goes to {origin}.", "reverses"),
         ("{reports_to} reports to {name}.", "reverses"),
         ("{name} has {icu_beds} beds.", "says only part"),
+        ("{name} has a owner of {owner}.", "has the wrong article"),
+        ("{name} was closed {icu_beds}.", "reads the number"),
         ("The owner of {name} is the owner {owner}.", "repeats"),
     ],
 )

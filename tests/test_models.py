@@ -35,7 +35,9 @@ def test_the_question_decides_the_order(write):
     last = write("r.yml", (DEMO / "rules.yml").read_text().replace("answer: first", "answer: last"))
     assert generated(WHO).startswith("Alma Jodorowsky play")
     assert generated(WHO, rules=last).endswith(" Alma Jodorowsky.")
-    assert generated("What role did Alma Jodorowsky play in Kids in Love?").endswith(" Evelyn.")
+    role = generated("What role did Alma Jodorowsky play in Kids in Love?")
+    assert role.endswith(" Evelyn.")
+    assert "played Kids in Love" not in role
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ LEXICON = "lexicon.json"
 
 _NEUTRAL = content_stems("listed entry value item record called named number")
 _NAMING_LABELS = content_stems("name title number ID code")
+_SAME_THING = {"movie": "film", "actress": "actor", "town": "city", "cost": "price"}
 _FEWEST_TABLES = 2
 _LEAST_SHARE = 0.08
 
@@ -54,15 +55,18 @@ class Lexicon:
         return cls(_attested(fair), _attested(cues))
 
     def refusal(self, content: Content, frame: Frame) -> str | None:
-        labels = _label_stems(content, frame)
-        for root, word in own_words(content, frame).items():
+        labels, own = _label_stems(content, frame), own_words(content, frame)
+        for root, word in own.items():
             if labels.isdisjoint(self.labels_by_word.get(root, ())):
                 return f"no column accounts for {word!r}"
         names = _NAMING_LABELS | content_stems(content.table)
         subject = None if content.subject is None else content.facts[content.subject]
         for fact, cue in _unlabelled(content, frame):
-            names_row = fact is subject or _head(fact) in names
-            if not names_row and cue not in self.cues_by_label.get(_head(fact), ()):
+            # The row's name may go anywhere but after a verb of the model's own: "played {film}".
+            names_row = (fact is subject or _head(fact) in names) and cue not in own
+            # So may a person, as the owner of another column: "the role of {actor}".
+            owns = cue == "of" and fact.label.lower().endswith(("or", "er", "ist"))
+            if not names_row and not owns and cue not in self.cues_by_label.get(_head(fact), ()):
                 return f"does not say what {fact.key!r} is"
         return None
 
@@ -92,7 +96,8 @@ def _label_stems(content: Content, frame: Frame) -> frozenset[str]:
 
 def _head(fact: Fact) -> str:
     words = [word for word in words_of(fact.label) if word != "name"]
-    return stem(words[-1] if words else "name")
+    head = words[-1] if words else "name"
+    return stem(_SAME_THING.get(head, head))
 
 
 def _unlabelled(content: Content, frame: Frame) -> Iterator[tuple[Fact, str]]:
@@ -102,7 +107,9 @@ def _unlabelled(content: Content, frame: Frame) -> Iterator[tuple[Fact, str]]:
         fact = content.facts[index]
         if not content_stems(fact.label) & said:
             leading = re.findall(r"[a-z]+|[,.]", re.sub(r"\bthe\b", "", before.lower()))[-1:]
-            if leading and leading[0] not in (",", ".", "and"):
+            if leading == ["by"] and not re.search(r"e[dn] by (the )?$", before):
+                yield fact, "bare by"  # a film is "played by" its actor, but not "by" them
+            elif leading and leading[0] not in (",", ".", "and"):
                 yield fact, "a" if leading[0] == "an" else stem(leading[0])
             else:
                 yield fact, "before " + "".join(map(stem, re.findall(r"[a-z]+|[,.]", after)[:1]))

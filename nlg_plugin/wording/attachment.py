@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
-from nlg_plugin.facts import Content, Fact, Kind
+from nlg_plugin.english import FUNCTION_WORDS, article, content_stems, stem, words_of
+from nlg_plugin.facts import COUNTS, Content, Fact, Kind
 from nlg_plugin.frame import Frame
 
 _VALUE = r"\{(?P<at>\d+)\}"
@@ -67,6 +67,15 @@ def _altered(text: str, facts: Sequence[Fact], content: Content) -> Iterator[str
     for fact, label in zip(facts, labels, strict=True):
         if (label - _IMPLIED - table) & said.keys() and label - _IMPLIED - table - said.keys():
             yield f"says only part of the label of {fact.key!r}"
+    for at, fact in enumerate(facts):
+        # "was discontinued 1" says nothing.
+        if fact.kind in COUNTS and re.search(
+            rf"(was|is) [a-z]+ed \{{{at}\}}[.,]|\{{{at}\}} [a-z]+ed\.", text
+        ):
+            yield f"reads the number in {fact.key!r} as an event"
+    for written, word in re.findall(r"\b(an?) (?=([a-z]{4,}))", text):
+        if written != article(word):
+            yield f"has the wrong article before {word!r}"
     for root, count in said.items():
         if count > max(1, sum(root in stems for stems in (*labels, table))):
             yield "repeats a word"

@@ -13,9 +13,7 @@ from nlg_plugin.wording.screen import refusal
 
 CANDIDATES = 8
 PLANS_TRIED = 3
-# Both were chosen on the development half of training/wording_eval.
-RANK_PENALTY = 0.05  # off the judge's score for each place down the beam
-GOOD_SCORE = 0.8  # below it, the next plan is tried as well
+RANK_PENALTY = 0.1  # off the judge's score for each place down the beam
 MOST_FACTS = 5  # the longest sentences that the generator and the judge learn from
 
 
@@ -77,9 +75,9 @@ class Drafter:
             passed = _ranked([candidate for candidate in candidates if not candidate.refusal])
             best += passed[:1]
             others += passed[1:]
-            if sum(candidate.score >= GOOD_SCORE for candidate in best) == variety:
+            if len(best) == variety:
                 break
-        chosen = [*_ranked(best), *_ranked(others)][:variety]
+        chosen = [*best, *_ranked(others)][:variety]
         return Draft(tuple(candidate.frame for candidate in chosen), tuple(drawn))
 
     def candidates(self, content: Content, plan: Plan) -> list[Candidate]:
