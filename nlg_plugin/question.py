@@ -68,8 +68,8 @@ def read_question(text: str, kb: Snapshot, table: Table, samples: Samples) -> Re
         column
         for column, label in labels.items()
         if re.search(r"\b(which|who)\b|\bwhat (?!is|are)", rest, re.IGNORECASE)
-        and any(fact.kind is Kind.YES_NO for fact in samples.column(column))
         and names_column(rest, label)
+        and any(fact.kind is Kind.YES_NO for fact in samples.column(column))
     ]
 
     # A value may stand in several columns ("Moana"): prefer the reading that finds rows, then the

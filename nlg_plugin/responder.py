@@ -79,7 +79,7 @@ class Responder:
             )
             # Where two columns fit the question equally, a rule for just one of them decides.
             rules = [self.rules.for_focus(best.name, column) for column in reading.asked]
-            written = [rule for rule in rules if rule.response]
+            written = [rule for rule in rules if rule]
             rule = written[0] if len(written) == 1 else Rule("", best.name)
             decision = self._read(kb, best, rule, Turn("", question), reading)
         return self._word(decision)

@@ -62,11 +62,8 @@ class RuleSet:
                 return rule
         return None
 
-    def for_focus(self, table: str, focus: str | None) -> Rule:
-        rules = (
-            rule for rule in self.rules if focus and (rule.table, rule.focus) == (table, focus)
-        )
-        return next(rules, Rule("", table, focus=focus))
+    def for_focus(self, table: str, focus: str) -> Rule | None:
+        return next((r for r in self.rules if (r.table, r.focus) == (table, focus)), None)
 
     def hints(self, table: str) -> TableHints:
         return self.tables.get(table) or TableHints(table)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from nlg_plugin.english import FUNCTION_WORDS, stem, words_of
+from nlg_plugin.english import content_stems
 from nlg_plugin.errors import NlgError
 from nlg_plugin.facts import Content
 from nlg_plugin.training.corpus import Example
@@ -42,7 +42,7 @@ def _example(record: _Record) -> Example | None:
     frame = delexicalize(text.strip(), [value for _, value in pairs])
     if not 2 <= len(pairs) <= 5 or sorted(frame.plan) != list(range(len(pairs))):
         return None
-    own = {stem(word) for word in words_of(" ".join(frame.words)) if word not in FUNCTION_WORDS}
+    own = content_stems(" ".join(frame.words))
     if len(own - given_stems(content, frame.plan)) > 1 or refusal(frame, content, frame.plan):
         return None
     return content, frame
