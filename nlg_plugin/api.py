@@ -28,6 +28,7 @@ def ask(
         wording=_path(wording),
         models=_path(models),
         use_models=use_models,
+        any_table=True,
     )
     return responder.ask(question, table)
 

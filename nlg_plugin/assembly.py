@@ -1,9 +1,10 @@
 """Puts a responder together from paths and options, for the command line and the Python API."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from nlg_plugin.domain import Domain, read_domain
 from nlg_plugin.errors import NlgError
@@ -14,13 +15,18 @@ from nlg_plugin.responder import Responder
 from nlg_plugin.rules import RuleSet, read_rules
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
 from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.writer import Writer
+
+if TYPE_CHECKING:
+    from nlg_plugin.models.judge import Judge
+    from nlg_plugin.models.keyword_model import KeywordModel
 
 logger = logging.getLogger(__name__)
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_TABLE = "cast"
-MODEL_KINDS = ("planner", "generator", "judge")
+MODEL_KINDS = ("planner", "generator", "judge", "keywords")
 
 
 @dataclass(frozen=True)
@@ -56,18 +62,43 @@ def _with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
 
 @lru_cache(maxsize=2)
 def load_models(folder: Path | None = None) -> Drafter:
-    """`folder` is a model, or holds planner/, generator/ or judge/. The rest are ours."""
-    folders = {kind: SHIPPED / kind for kind in MODEL_KINDS} | _own_models(folder)
+    """`folder` is a model, or holds models in folders named for their kind. The rest are ours."""
+    folders = _folders(folder)
 
     from nlg_plugin.models.generator import Generator
-    from nlg_plugin.models.judge import Judge
     from nlg_plugin.models.planner import Planner
 
     return Drafter(
-        Planner.load(folders["planner"]),
-        Generator.load(folders["generator"]),
-        Judge.load(folders["judge"]),
+        Planner.load(folders["planner"]), Generator.load(folders["generator"]), _judge(folder)
     )
+
+
+@lru_cache(maxsize=2)
+def load_keyword_model(folder: Path | None) -> "KeywordModel":
+    from nlg_plugin.models.keyword_model import KeywordModel
+
+    return KeywordModel.load(_folders(folder)["keywords"])
+
+
+def load_writer(rules: RuleSet, folder: Path | None, *, any_table: bool = False) -> Writer:
+    """With the models that the rules need. With `any_table`, a question may need the generator."""
+    drafter = keywords = None
+    if any_table or any(not rule.brief for rule in rules.rules):
+        drafter = load_models(folder)
+    if any(rule.brief for rule in rules.rules):
+        keywords = KeywordDrafter(load_keyword_model(folder), _judge(folder))
+    return Writer(drafter, keywords=keywords)
+
+
+@lru_cache(maxsize=2)
+def _judge(folder: Path | None) -> "Judge":
+    from nlg_plugin.models.judge import Judge
+
+    return Judge.load(_folders(folder)["judge"])
+
+
+def _folders(folder: Path | None) -> dict[str, Path]:
+    return {kind: SHIPPED / kind for kind in MODEL_KINDS} | _own_models(folder)
 
 
 def _own_models(folder: Path | None) -> dict[str, Path]:
@@ -87,9 +118,10 @@ def build_responder(
     wording: Path | None = None,
     models: Path | None = None,
     use_models: bool = True,
+    any_table: bool = False,
 ) -> Responder:
     """Files are read before the models, so that a mistake in one shows at once."""
     responses = read_domain(domain) if domain else Domain()
     approved = read_approved(wording) if wording else ApprovedWording()
-    drafter = load_models(models) if use_models and knowledge.kb else None
-    return Responder(knowledge.kb, knowledge.rules, responses, Writer(drafter, approved))
+    writer = load_writer(knowledge.rules, models, any_table=any_table) if use_models else Writer()
+    return Responder(knowledge.kb, knowledge.rules, responses, replace(writer, approved=approved))

@@ -2,19 +2,7 @@
 
 import re
 
-_SHORT_FORMS = dict(
-    pair.split("=")
-    for pair in (
-        "qty=quantity|amt=amount|dept=department|addr=address|avg=average|desc=description|"
-        "mfr=manufacturer|dob=date of birth|dest=destination|acct=account|appt=appointment|"
-        "yr=year|nbr=number|num=number|org=organization|tel=telephone|lat=latitude|"
-        "lng=longitude|lon=longitude|cnt=count|hq=headquarters|mgr=manager|cust=customer"
-    ).split("|")
-)
-_ACRONYMS = frozenset(
-    "id url isbn issn iata icao sku ceo gdp ip os cpu gpu ram tv vin upc ean apr gpa bmi iso imdb "
-    "vat faq api pdf usb gps msrp eta uk us eu".split()
-)
+from nlg_plugin.shorthand import spelt_out, taken_apart
 
 # Last words of a header that can only be a unit, with how to say it.
 _UNITS = {
@@ -52,7 +40,8 @@ _SPANS = frozenset(
 def header_words(header: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z][a-zA-Z])|(?<=[a-z])(?=[A-Z])", " ", header)
     spaced = re.sub(r"(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", spaced)
-    return re.findall(r"[^\W_]+|[%$£€]", spaced.replace("#", " number ").lower())
+    words = re.findall(r"[^\W_]+|[%$£€]", spaced.replace("#", " number ").lower())
+    return [part for word in words for part in taken_apart(word)]
 
 
 def label_of(header: str) -> str:
@@ -83,4 +72,4 @@ def _label(words: list[str]) -> str:
             words = ["number", "of", *words[1:]]
     if words[:2] == ["no", "of"]:
         words = ["number", *words[1:]]
-    return " ".join(w.upper() if w in _ACRONYMS else _SHORT_FORMS.get(w, w) for w in words)
+    return " ".join(map(spelt_out, words))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from nlg_plugin.english import singular
 from nlg_plugin.facts import Content, Fact, Kind, Position
 from nlg_plugin.headers import header_words, label_of
-from nlg_plugin.values import NO_HINT, ColumnHint, fact_of
+from nlg_plugin.values import NO_HINT, ColumnHint, fact_of, names_a_state
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,18 @@ class TableHints:
         return self.columns.get(column, NO_HINT).label or label_of(column)
 
     def with_evidence(self, rows: Sequence[Mapping[str, str | None]]) -> "TableHints":
-        """A "no" among "en" and "fr" is a language, and not a denial."""
+        """A "no" among "en" and "fr" is a language. Only 0 and 1 under `approved` are answers."""
         columns = dict(self.columns)
         for column in rows[0] if rows else ():
             hint = columns.get(column, NO_HINT)
-            kinds = [self.fact(column, cell).kind for cell in {row[column] for row in rows} if cell]
-            truths = kinds.count(Kind.YES_NO)
-            if hint.format == "auto" and 0 < truths <= len(kinds) - truths:
+            cells = {cell for row in rows if (cell := row[column])}
+            truths = sum(self.fact(column, cell).kind is Kind.YES_NO for cell in cells)
+            if hint.format != "auto":
+                continue
+            if 0 < truths <= len(cells) - truths:
                 columns[column] = replace(hint, format="verbatim")
+            elif cells == {"0", "1"} and names_a_state(column):
+                columns[column] = replace(hint, format="yes/no")
         return replace(self, columns=columns)
 
     def subject_among(self, columns: Sequence[str]) -> str:

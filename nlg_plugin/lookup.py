@@ -26,7 +26,7 @@ class Found:
 
 def stated_columns(rule: Rule, given: Collection[str], table: Table) -> tuple[str, ...]:
     """The rule's fixed plan; else the focus, the given columns and `say`, in the table's order."""
-    wanted = {rule.focus, *given, *rule.say}
+    wanted = {*rule.brief.values} if rule.brief else {rule.focus, *given, *rule.say}
     return rule.plan or tuple(column for column in table.columns if column in wanted)
 
 
@@ -39,7 +39,8 @@ def look_up(
     if not rows and fresh and remembered.keys() - fresh.keys():
         return look_up(kb, table, rule, fresh, {})
     if rule.text and total == 1:
-        used = [table.columns[index] for index in Frame.parse(rule.text, table.columns).plan]
+        names = (*table.columns, *rule.outside_values(table.columns))
+        used = [c for at, c in enumerate(table.columns) if at in Frame.parse(rule.text, names).plan]
         wider, count = kb.find(table, where, list(dict.fromkeys([*rows[0], *used])), 1)
         return Found(where, rows, total, wider[0] if count == 1 else None)
     return Found(where, rows, total)

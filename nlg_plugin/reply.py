@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Source = Literal["approved", "generator", "template", "plain", "domain"]
+Source = Literal["approved", "generator", "keywords", "template", "plain", "domain"]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """The way of a request: rule, rows, wording, reply. It is handed its models."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from nlg_plugin import no_answer
 from nlg_plugin.domain import Domain
 from nlg_plugin.errors import NlgError
+from nlg_plugin.facts import Fact
+from nlg_plugin.hints import TableHints
 from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.snapshot import Conditions, Snapshot
 from nlg_plugin.kb.store import KnowledgeBase
@@ -16,8 +18,9 @@ from nlg_plugin.question import Reading, asks_who, read_question
 from nlg_plugin.reply import Reply
 from nlg_plugin.rules import Rule, RuleSet
 from nlg_plugin.samples import SampleCache, Samples
-from nlg_plugin.sentences import Outline, outline
+from nlg_plugin.sentences import Outline, outline, tableless_order
 from nlg_plugin.turn import Turn, storable
+from nlg_plugin.values import ColumnHint, fact_of, list_fact
 from nlg_plugin.wording.writer import Writer
 
 logger = logging.getLogger(__name__)
@@ -42,7 +45,13 @@ class Responder:
         """A message that Rasa accepts, whatever fails: an error would corrupt the dialogue."""
         rule = self.rules.match(turn.response, turn.intent)
         try:
-            if rule and self.kb:
+            if rule and not rule.table:
+                reply = self._word(_Decision(_from_keywords(rule, turn)))
+                # The domain's response beats a bare list of keywords, but not asking for a value.
+                is_list = reply.source == "plain" and not _missing(rule, (), turn)
+                if not is_list or self.domain.message(turn) is None:
+                    return reply.to_rasa()
+            elif rule and self.kb:
                 with self.kb.snapshot() as kb:
                     decision = self._follow(kb, rule, turn)
                 return self._word(decision).to_rasa()
@@ -98,7 +107,7 @@ class Responder:
         slots = _given({column: turn.remembered(name) for column, name in rule.where.items()})
         if not fresh and not slots:
             return _Decision(Outline(no_answer.which_value(hints, list(rule.where))))
-        if not rule.focus and not rule.plan:
+        if not rule.is_settled:
             reading = read_question(turn.text, kb, table, samples)
             asked = [column for column in reading.asked if column not in rule.where]
             if len(asked) == 1:
@@ -114,7 +123,7 @@ class Responder:
     ) -> _Decision:
         """Take from the question what the rule leaves open."""
         hints = self.rules.hints(table.name)
-        if not rule.focus and not rule.plan and len(reading.asked) == 1:
+        if not rule.is_settled and len(reading.asked) == 1:
             rule = replace(rule, focus=reading.asked[0])
         if reading.unsupported:
             reply = no_answer.unsupported(reading.unsupported)
@@ -122,7 +131,7 @@ class Responder:
             reply = no_answer.unknown_names(reading.unknown)
         elif not reading.where:
             reply = no_answer.which_value(hints, [hints.subject_among(table.columns)])
-        elif not rule.focus and not rule.plan and len(reading.where) < len(table.columns):
+        elif not rule.is_settled and len(reading.where) < len(table.columns):
             others = [column for column in table.columns if column not in reading.where]
             reply = no_answer.which_column(hints, reading.asked or others)
         else:
@@ -132,7 +141,9 @@ class Responder:
     def _look_up(
         self, kb: Snapshot, table: Table, rule: Rule, turn: Turn, fresh: Conditions, old: Conditions
     ) -> _Decision:
-        rule = replace(rule, answer=rule.answer or ("first" if asks_who(turn.text) else "last"))
+        if missing := _missing(rule, table.columns, turn):
+            return _Decision(Outline(no_answer.which_value(TableHints(""), missing[:1])))
+        rule = _placed(rule, turn)
         found = look_up(kb, table, rule, fresh, old)
         notes = (
             f"rule: {rule.origin}",
@@ -142,7 +153,9 @@ class Responder:
             f"rows: {found.total}",
             *(f"  {row}" for row in found.rows),
         )
-        return _Decision(outline(table, rule, found, self._samples_of(kb, table), turn.seed), notes)
+        outside = [_outside_fact(name, turn) for name in rule.outside_values(table.columns)]
+        samples = self._samples_of(kb, table)
+        return _Decision(outline(table, rule, found, samples, turn.seed, outside), notes)
 
     def _samples_of(self, kb: Snapshot, table: Table) -> Samples:
         return self._samples.of(kb, table, self.rules.hints(table.name))
@@ -158,6 +171,28 @@ class Responder:
             decision.outline.rows,
             (*decision.notes, *main.explanation, f"plan: {', '.join(main.plan) or 'none'}"),
         )
+
+
+def _from_keywords(rule: Rule, turn: Turn) -> Outline:
+    if missing := _missing(rule, (), turn):
+        return Outline(no_answer.which_value(TableHints(""), missing[:1]))
+    facts = [_outside_fact(name, turn) for name in rule.outside_values(())]
+    return Outline(None, (tableless_order(_placed(rule, turn), facts, turn.seed),))
+
+
+def _placed(rule: Rule, turn: Turn) -> Rule:
+    return replace(rule, answer=rule.answer or ("first" if asks_who(turn.text) else "last"))
+
+
+def _missing(rule: Rule, columns: Sequence[str], turn: Turn) -> list[str]:
+    names = rule.outside_values(columns)
+    return [name for name in names if not turn.fresh(name) and not turn.remembered(name)]
+
+
+def _outside_fact(name: str, turn: Turn) -> Fact:
+    texts = turn.fresh(name) or turn.remembered(name)
+    facts = [fact_of(name, " ".join(text.split()), ColumnHint(format="verbatim")) for text in texts]
+    return facts[0] if len(facts) == 1 else list_fact(facts, len(facts))
 
 
 def _given(values: Mapping[str, tuple[str, ...]]) -> Conditions:

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
@@ -12,6 +12,8 @@ from nlg_plugin.facts import Position
 from nlg_plugin.frame import Frame
 from nlg_plugin.hints import TableHints
 from nlg_plugin.kb.schema import Table
+from nlg_plugin.keyword_rules import KEYWORD_KEYS, read_brief
+from nlg_plugin.keywords.brief import Brief
 from nlg_plugin.values import DATE_STYLES, FORMATS, ColumnHint
 from nlg_plugin.yaml_file import Node, read_yaml
 
@@ -20,16 +22,18 @@ logger = logging.getLogger(__name__)
 FORMAT_VERSION = 1
 MAX_VARIETY = 5
 
-_KEYWORD_KEYS = ("keywords", "pos", "like")
 _RULE_KEYS = (
     "intent", "response", "table", "where", "focus", "answer", "say", "plan", "text", "variety",
-    *_KEYWORD_KEYS,
+    *KEYWORD_KEYS,
 )  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`where` maps a column to the name of the argument, entity or slot that holds its value."""
+    """`where` maps a column to the name of the argument, entity or slot that holds its value.
+
+    Only a rule with keywords may have no table.
+    """
 
     response: str
     table: str
@@ -41,10 +45,21 @@ class Rule:
     plan: tuple[str, ...] = ()
     text: str | None = None
     variety: int = 1
+    brief: Brief | None = None
     origin: str = "the defaults"
 
     def columns(self) -> set[str]:
-        return {*self.where, *self.say, *self.plan, *filter(None, [self.focus])}
+        focus = [self.focus] if self.focus and not self.brief else []
+        return {*self.where, *self.say, *self.plan, *focus}
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether it says what to state. If not, the question must."""
+        return bool(self.focus or self.plan or self.brief)
+
+    def outside_values(self, columns: Collection[str]) -> list[str]:
+        """The keywords in braces that the conversation must supply."""
+        return [name for name in (self.brief.values if self.brief else ()) if name not in columns]
 
     def shadows(self, later: "Rule") -> bool:
         covers = not self.intents or (later.intents and {*later.intents} <= {*self.intents})
@@ -78,13 +93,12 @@ def read_rules(path: Path, tables: Mapping[str, Table]) -> RuleSet:
     hinted = top["tables"].mapping() if "tables" in top else {}
     hints = {name: _hints(_table(name, node, tables), node) for name, node in hinted.items()}
     rules = [_rule(node, tables) for node in top["rules"].items()] if "rules" in top else []
-    kept = tuple(filter(None, rules))
-    for earlier, later in itertools.combinations(kept, 2):
+    for earlier, later in itertools.combinations(rules, 2):
         if earlier.shadows(later):
             logger.warning(
                 "%s: Rasa never reaches this rule; move it above %s.", later.origin, earlier.origin
             )
-    return RuleSet(kept, hints)
+    return RuleSet(tuple(rules), hints)
 
 
 def _table(name: str, node: Node, tables: Mapping[str, Table]) -> Table:
@@ -121,17 +135,18 @@ def _column_hint(node: Node) -> ColumnHint:
     return ColumnHint(**{key: value.text() for key, value in keys.items()})
 
 
-def _rule(node: Node, tables: Mapping[str, Table]) -> Rule | None:
+def _rule(node: Node, tables: Mapping[str, Table]) -> Rule:
     keys = node.mapping(_RULE_KEYS, required=["response"])
-    if keys.keys() & _KEYWORD_KEYS:
-        logger.warning(
-            "%s:%d: this release has no keyword model; the domain's %r is served instead.",
-            *(node.path, node.line, keys["response"].text()),
-        )
-        return None
-    if "table" not in keys:
+    brief = read_brief(keys)
+    for key in keys.keys() & ({"say", "plan"} if brief else ()):
+        raise keys[key].error(f"`{key}` does not go with `keywords`; list its columns there")
+    if "table" in keys:
+        table = _table(keys["table"].text(), keys["table"], tables)
+    elif brief and "where" not in keys:
+        table = Table("", "", (), 0)
+    else:
         raise node.error("this rule has no `table`; name the table that answers it")
-    table = _table(keys["table"].text(), keys["table"], tables)
+    focuses = brief.values if brief else table.columns
 
     def columns(key: str) -> tuple[str, ...]:
         items = keys[key].one_or_more() if key in keys else []
@@ -147,16 +162,19 @@ def _rule(node: Node, tables: Mapping[str, Table]) -> Rule | None:
         table=table.name,
         intents=tuple(n.text() for n in keys["intent"].one_or_more()) if "intent" in keys else (),
         where={column: name.text() for column, name in where.items()},
-        focus=keys["focus"].choice(table.columns, "column") if "focus" in keys else None,
+        focus=keys["focus"].choice(focuses, "value" if brief else "column")
+        if "focus" in keys
+        else None,
         answer=cast(Position | None, answer),
         say=columns("say"),
         plan=columns("plan"),
         text=keys["text"].text() if "text" in keys else None,
         variety=keys["variety"].integer(1, MAX_VARIETY) if "variety" in keys else 1,
+        brief=brief,
         origin=f"{node.path}:{node.line}",
     )
     if rule.text:
-        read_frame(keys["text"], table.columns)
+        read_frame(keys["text"], (*table.columns, *focuses))
     if rule.plan:
         _check_plan(rule, keys["plan"])
     return rule

@@ -27,21 +27,25 @@ class Outline:
     rows: tuple[Row, ...] = ()
 
 
-def outline(table: Table, rule: Rule, found: Found, samples: Samples, seed: int) -> Outline:
+def outline(
+    table: Table, rule: Rule, found: Found, samples: Samples, seed: int, outside: Sequence[Fact]
+) -> Outline:
+    """`outside` are the values that the conversation gave to a rule's keywords."""
     hints = samples.hints
     if not found.rows:
         return Outline(no_answer.no_rows(hints, found.where))
-    asked = [rule.focus] if rule.focus else [c for c in found.rows[0] if c not in found.where]
+    unknown = [column for column in found.rows[0] if column not in found.where]
+    asked = [rule.focus] if rule.focus in found.rows[0] else unknown
     rows = [row for row in found.rows if any(row[column] for column in asked or row)]
     if not rows and found.total == len(found.rows):
         return Outline(no_answer.empty_cell(hints, asked[0], found.rows[0], found.where))
 
     def order(facts: Sequence[Fact]) -> Order:
-        return replace(order_for(table, rule, facts, samples), seed=seed)
+        return replace(order_for(table, rule, [*facts, *outside], samples), seed=seed)
 
     stated = [hints.facts(row) for row in rows]
     if found.total == 1:
-        template = _template(rule, hints, found.for_text)
+        template = _template(rule, hints, found.for_text, outside)
         return Outline(None, (replace(order(stated[0]), template=template),), tuple(rows))
     if len(rows) == len(found.rows) and may_list(table, hints, rule, list(found.where)):
         if (listed := _one_list(stated, rule, found)) is not None:
@@ -55,13 +59,19 @@ def outline(table: Table, rule: Rule, found: Found, samples: Samples, seed: int)
     return Outline(no_answer.matches(found.total, len(orders)), orders, tuple(rows[: len(orders)]))
 
 
+def tableless_order(rule: Rule, facts: Sequence[Fact], seed: int) -> Order:
+    hints = TableHints("")
+    order = order_for(Table("", "", (), 0), rule, facts, Samples([], hints))
+    return replace(order, seed=seed, template=_template(rule, hints, {}, facts))
+
+
 def order_for(table: Table, rule: Rule, facts: Sequence[Fact], samples: Samples) -> Order:
     """With a fixed plan, `facts` are in its order already, and it places the answer."""
     content = samples.hints.content(facts, samples.subject, rule.focus, rule.answer)
     plan = tuple(range(len(facts))) if rule.plan else None
     if plan and not content.keeps_pin(plan):
         content = replace(content, answer=None)
-    return Order(content, samples.like(content), table.name, plan, rule.variety)
+    return Order(content, samples.like(content), table.name, plan, rule.variety, brief=rule.brief)
 
 
 def may_list(table: Table, hints: TableHints, rule: Rule, given: Sequence[str]) -> bool:
@@ -82,14 +92,14 @@ def _one_list(stated: list[list[Fact]], rule: Rule, found: Found) -> list[Fact] 
     return [list_fact(answers, found.total) if f.key == rule.focus else f for f in stated[0]]
 
 
-def _template(rule: Rule, hints: TableHints, row: Row | None) -> Reply | None:
+def _template(
+    rule: Rule, hints: TableHints, row: Row | None, outside: Sequence[Fact]
+) -> Reply | None:
     """The rule's `text`, when the row has a value for each of its placeholders."""
-    if not rule.text or not row:
+    if not rule.text or row is None:
         return None
-    columns = list(row)
-    frame = Frame.parse(rule.text, columns)
-    used = tuple(columns[index] for index in frame.plan)
-    if not all(row[column] for column in used):
+    facts = [*(hints.fact(column, cell or "") for column, cell in row.items()), *outside]
+    frame = Frame.parse(rule.text, [fact.key for fact in facts])
+    if not all(facts[index].value for index in frame.plan):
         return None
-    facts = [hints.fact(column, cell or "") for column, cell in row.items()]
-    return Reply(frame.fill(facts), "template", used)
+    return Reply(frame.fill(facts), "template", tuple(facts[index].key for index in frame.plan))

@@ -20,11 +20,9 @@ from nlg_plugin.lookup import stated_columns
 from nlg_plugin.rules import Rule, RuleSet
 from nlg_plugin.samples import SampleCache, Samples
 from nlg_plugin.sentences import may_list, order_for
-from nlg_plugin.values import list_fact
+from nlg_plugin.values import fact_of, list_fact
 from nlg_plugin.wording.approved import FORMAT_VERSION, Shape, read_entries
-from nlg_plugin.wording.drafting import Drafter
-from nlg_plugin.wording.plain import plain_frame, plain_plan
-from nlg_plugin.wording.writer import Order
+from nlg_plugin.wording.writer import Order, Writer
 from nlg_plugin.yaml_file import read_yaml
 
 _NEW_FILE = f"""\
@@ -39,12 +37,13 @@ def needed(kb: Snapshot, rules: RuleSet) -> dict[Shape, tuple[Rule, Order]]:
     """Each shape of sentence, with the first rule that needs it and a sample."""
     shapes: dict[Shape, tuple[Rule, Order]] = {}
     cache = SampleCache()
-    for rule in rules.rules:
+    for rule in (rule for rule in rules.rules if rule.table):
         table = kb.table(rule.table)
         samples = cache.of(kb, table, rules.hints(rule.table))
         for settled, given in _questions(rule, table, samples.hints):
             for facts in _fact_sets(kb, table, settled, given, samples):
-                order = order_for(table, settled, facts, samples)
+                outside = [fact_of(name, name) for name in rule.outside_values(table.columns)]
+                order = order_for(table, settled, [*facts, *outside], samples)
                 shape = Shape.of(table.name, order.content, order.plan)
                 if shape not in shapes or shapes[shape][1].variety < order.variety:
                     shapes[shape] = (rule, order)
@@ -55,7 +54,7 @@ def _questions(rule: Rule, table: Table, hints: TableHints) -> Iterator[tuple[Ru
     """The rule with its focus and position settled, and the columns that the asker gives."""
     subject = hints.subject_among(table.columns)
     focuses: Sequence[str | None] = [rule.focus]
-    if not rule.focus and not rule.plan:
+    if not rule.is_settled:
         focuses = [column for column in table.columns if column not in rule.where]
         if rule.where and (rule.say or rule.text):
             focuses = [*focuses, None]
@@ -79,7 +78,7 @@ def _fact_sets(
 ) -> Iterator[list[Fact]]:
     """A row for each pattern of empty cells in the table, and one with several answers."""
     columns, hints = stated_columns(rule, given, table), samples.hints
-    needs = [column for column in (rule.focus, *given) if column]
+    needs = [column for column in (rule.focus, *given) if column in table.columns]
     for row in kb.patterns(table, columns, needs):
         facts = hints.facts(row)
         if facts:
@@ -90,7 +89,7 @@ def _fact_sets(
                 yield [list_fact(two, 2) if fact.key == rule.focus else fact for fact in facts]
 
 
-def draft(path: Path, shapes: dict[Shape, tuple[Rule, Order]], drafter: Drafter | None) -> int:
+def draft(path: Path, shapes: dict[Shape, tuple[Rule, Order]], writer: Writer) -> int:
     """Add an entry for each shape that the file lacks, and return how many. Edits stay."""
     yaml = YAML()
     yaml.width = 4096
@@ -104,7 +103,7 @@ def draft(path: Path, shapes: dict[Shape, tuple[Rule, Order]], drafter: Drafter 
     if not new and path.exists():
         return 0
     document["wordings"].fa.set_block_style()
-    document["wordings"].extend(_entry(shape, shapes[shape][1], drafter) for shape in new)
+    document["wordings"].extend(_entry(shape, shapes[shape][1], writer) for shape in new)
     text = io.StringIO()
     yaml.dump(document, text)
     partial = path.with_name(path.name + ".part")
@@ -116,11 +115,11 @@ def draft(path: Path, shapes: dict[Shape, tuple[Rule, Order]], drafter: Drafter 
     return len(new)
 
 
-def _entry(shape: Shape, order: Order, drafter: Drafter | None) -> CommentedMap:
+def _entry(shape: Shape, order: Order, writer: Writer) -> CommentedMap:
     content = order.content
-    generated = drafter.draft(order.sample, order.plan, order.variety).frames if drafter else ()
-    authors = dict.fromkeys(generated, "generator")
-    authors.setdefault(plain_frame(content, order.plan or plain_plan(content)), "plain")
+    drafted = writer.draft(order)
+    authors = dict.fromkeys(drafted.frames if drafted else (), order.model)
+    authors.setdefault(order.plain(), "plain")
     entry = CommentedMap({key: _inline(value) for key, value in shape.fields().items()})
     entry["options"] = [_option(frame, content.facts, by) for frame, by in authors.items()]
     return entry

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from nlg_plugin.english import join_list, singular
+from nlg_plugin.english import is_plural, join_list, singular
 from nlg_plugin.facts import Fact, Kind
 from nlg_plugin.headers import header_words, label_of, split_unit
 
@@ -31,6 +31,7 @@ _QUANTITY_WORDS = frozenset(
     "quantity qty attendance capacity area distance mileage balance gross profit fee views "
     "visitors employees followers downloads elevation rent".split()
 )
+_STATE_ENDINGS = ("able", "ible", "ed", "active", "flag")
 _NAMING_WORDS = frozenset("id code no zip postcode phone name title key ref".split())
 
 
@@ -75,6 +76,12 @@ def list_fact(facts: Sequence[Fact], total: int) -> Fact:
     return Fact(facts[0].key, facts[0].label, join_list(values), Kind.LIST)
 
 
+def names_a_state(column: str) -> bool:
+    """`approved` or `fraud_flag`, but not `games_played`, which counts."""
+    words = header_words(column)
+    return bool(words) and words[-1].endswith(_STATE_ENDINGS) and not any(map(is_plural, words))
+
+
 def _truth(words: list[str], cell: str, hint: ColumnHint) -> bool | None:
     asks = hint.format == "yes/no" or (len(words) > 1 and words[0] in _QUESTION_WORDS)
     if hint.format not in ("auto", "yes/no"):
@@ -82,7 +89,7 @@ def _truth(words: list[str], cell: str, hint: ColumnHint) -> bool | None:
     if asks:
         return (_TRUTH | _LETTER_TRUTH | _DIGIT_TRUTH).get(cell.lower())
     # Under `completed` a 1 may be a count, but a Y can only be a yes.
-    if words and words[-1].endswith(("able", "ible", "ed", "active", "flag")):
+    if words and words[-1].endswith(_STATE_ENDINGS):
         return (_TRUTH | _LETTER_TRUTH).get(cell.lower())
     # "Yes" is also a band, "No" a film and "NO" Norway.
     named = {"artist", "band", "song", "album", "film", "movie", "country", "symbol", "word"}

@@ -11,9 +11,10 @@ from nlg_plugin.cli import main
 
 # A module may import from its own layer and from those before it.
 LAYERS = [
-    "errors facts english headers values frame hints reply turn yaml_file placeholders",
+    "errors facts english shorthand headers values frame hints reply turn yaml_file placeholders",
+    "keywords",
     "kb models",
-    "rules domain",
+    "rules keyword_rules domain",
     "wording samples focus question lookup no_answer sentences",
     "responder realization signoff",
     "server assembly training",

@@ -37,8 +37,8 @@ def test_both_positions(column, cell, first, last):
 
 def test_the_rows_name_as_the_answer():
     row = {"name": "Iron", "symbol": "Fe", "weight": "56"}
-    assert say(row, "name", "first") == "Iron has the symbol Fe and a weight of 56."
-    assert say(row, "name", "last") == "The name with the symbol Fe and a weight of 56 is Iron."
+    assert say(row, "name", "first") == "Iron is the one whose symbol is Fe and whose weight is 56."
+    assert say(row, "name", "last") == "The one whose symbol is Fe and whose weight is 56 is Iron."
 
 
 headers = st.sampled_from(

@@ -96,7 +96,10 @@ def test_a_bad_recipe_or_frame_is_named(cli, recipe, write):
 
 def test_the_corpus_is_split_by_schema(schemas):
     assert len(schemas) >= 600
-    names = [{s.table for s in schemas if s.split == split} for split in ("train", "dev", "test")]
+    names = [
+        {s.table for s in schemas if corpus.split_of(s.table) == split}
+        for split in ("train", "dev", "test")
+    ]
     assert all(names)
     assert sum(map(len, names)) == len(set().union(*names))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from nlg_plugin.cli import answering, evaluation, tables, training, wordings
+from nlg_plugin.cli import answering, evaluation, keywords, tables, training, wordings
 from nlg_plugin.errors import NlgError
 
 
@@ -29,6 +29,7 @@ for _command in (
     answering.ask,
     answering.realize,
     answering.serve,
+    keywords.keywords,
     tables.kb,
     wordings.wording,
     wordings.check,

@@ -17,6 +17,8 @@ def _report(figures: dict[str, object], as_json: bool) -> None:
     for name, value in figures.items():
         if isinstance(value, list):
             click.echo("\n  ".join([f"{name}:", *value]))
+        elif isinstance(value, dict):
+            click.echo(f"{name}: {', '.join(f'{key} {figure}' for key, figure in value.items())}")
         elif value is not None:
             click.echo(f"{name}: {value:.1%}" if isinstance(value, float) else f"{name}: {value}")
 
@@ -94,3 +96,38 @@ def candidates(tables: Path, models: Path | None) -> None:
     for content in tqdm(questions, desc="plans", mininterval=5):
         for line in mistakes.candidates(content, drafter.planner, drafter.generator):
             click.echo(line)
+
+
+@evaluate.command()
+@click.argument("answers", type=options.PATH)
+@click.option("--split", type=click.Choice(["dev", "test"]), default="dev", help="Held-out split.")
+@options.models
+@options.as_json
+def plans(answers: Path, split: Literal["dev", "test"], models: Path | None, as_json: bool) -> None:
+    """How often the planner picks the order of the model answers, on held-out tables."""
+    from nlg_plugin.assembly import load_models
+    from nlg_plugin.training import plan_scores
+
+    _report(plan_scores.evaluate(answers, split, load_models(models).planner), as_json)
+
+
+@evaluate.command()
+@click.option(
+    "--data", type=options.PATH,
+    help="Folder of dev.jsonl and test.jsonl.  [default: paranmt_small in NLG_PLUGIN_DATA]",
+)  # fmt: skip
+@click.option("--split", type=click.Choice(["dev", "test"]), default="test", help="File to score.")
+@options.beam
+@options.models
+@options.as_json
+def keywords(
+    data: Path | None, split: str, beam: int | None, models: Path | None, as_json: bool
+) -> None:
+    """BLEU, METEOR, ROUGE-L and POS match of the keyword model, with and without templates."""
+    from nlg_plugin.assembly import load_keyword_model
+    from nlg_plugin.keywords.composition import BEAM
+    from nlg_plugin.training import keyword_scores
+    from nlg_plugin.training.recipe import public_data
+
+    pairs = (data or public_data() / "paranmt_small") / f"{split}.jsonl"
+    _report(keyword_scores.evaluate(pairs, load_keyword_model(models), beam or BEAM), as_json)

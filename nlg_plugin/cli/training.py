@@ -1,6 +1,7 @@
 """`train`."""
 
 import importlib
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,14 +11,15 @@ from nlg_plugin.errors import NlgError
 
 
 @click.command()
-@click.argument("model", type=click.Choice(["planner", "generator", "judge"]))
+@click.argument("model", type=click.Choice(["planner", "generator", "judge", "keywords"]))
 @click.argument("recipe", type=options.PATH)
 @click.option("--out", type=options.PATH, help="Model folder to write.  [default: runs/MODEL]")
-def train(model: str, recipe: Path, out: Path | None) -> None:
+@click.option("--start", type=options.PATH, help="Model folder whose weights to begin with.")
+def train(model: str, recipe: Path, out: Path | None, start: Path | None) -> None:
     """Train a model from a recipe. Run it again to resume."""
     from nlg_plugin.training.recipe import read_recipe
 
-    settings = read_recipe(recipe, model)
+    settings = replace(read_recipe(recipe, model), start=start)
     out = out or Path("runs") / model
     try:
         out.mkdir(parents=True, exist_ok=True)

@@ -45,10 +45,13 @@ def draft(
 ) -> None:
     """Write each rule's wordings to a file. Edits and approvals in it are kept."""
     from nlg_plugin import signoff
-    from nlg_plugin.assembly import load_models
+    from nlg_plugin.assembly import load_writer
+    from nlg_plugin.rules import RuleSet
+    from nlg_plugin.wording.writer import Writer
 
     shapes = _needed(db, rules)
-    added = signoff.draft(path, shapes, None if no_models else load_models(models))
+    used = RuleSet(tuple(rule for rule, _ in shapes.values()))
+    added = signoff.draft(path, shapes, Writer() if no_models else load_writer(used, models))
     click.echo(f"Added {added} entries to {path}. Approve them, then pass --wording {path}.")
 
 

@@ -69,6 +69,12 @@ class Judge:
         return cls(scorer.to(adapters.pick_device()).eval(), Lexicon.read(folder), threshold)
 
     @torch.inference_mode()
+    def beliefs(self, content: Content, frames: Sequence[Frame]) -> list[float]:
+        """How likely each is to be true, whatever the lexicon says of its words."""
+        logits = self.scorer.logits([(content, frame) for frame in frames])
+        return list(logits[:, 0].sigmoid().tolist())
+
+    @torch.inference_mode()
     def review(self, content: Content, frames: Sequence[Frame]) -> list[tuple[float, str | None]]:
         if not frames:
             return []

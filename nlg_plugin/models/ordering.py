@@ -38,11 +38,23 @@ def best_plans(
     kept = {*required} if focus is None else {*required, focus}
     paths: list[_Path] = []
     for length in range(max(1, len(kept)), min(keys, len(scores.start) - 1) + 1):
-        allowed = [list(range(1 if key in kept else OMIT, length + 1)) for key in range(keys)]
-        if focus is not None and pin:
-            allowed[focus] = [1 if pin == "first" else length]
+        allowed = open_labels(keys, length, kept, focus, pin)
         paths += _search(scores, allowed, length, count)
     return [plan_of(labels) for _, labels in sorted(paths, reverse=True)[:count]]
+
+
+def open_labels(
+    keys: int, length: int, kept: Collection[int], focus: int | None, pin: Position | None
+) -> list[list[int]]:
+    """The labels that each key may have in a plan of `length` facts."""
+    pinned = (1 if pin == "first" else length) if focus is not None and pin else None
+    allowed = [
+        [label for label in range(1 if key in kept else OMIT, length + 1) if label != pinned]
+        for key in range(keys)
+    ]
+    if focus is not None and pinned:
+        allowed[focus] = [pinned]
+    return allowed
 
 
 def plan_of(labels: Sequence[int]) -> Plan:

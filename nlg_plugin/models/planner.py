@@ -11,7 +11,7 @@ from nlg_plugin.facts import Content, Plan
 from nlg_plugin.models import adapters
 from nlg_plugin.models.encoding import planner_input
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.models.ordering import OMIT, Scores, best_plans, labels_of
+from nlg_plugin.models.ordering import OMIT, Scores, best_plans, labels_of, open_labels
 
 MAX_KEYS = 8
 
@@ -56,6 +56,15 @@ class Planner(torch.nn.Module):
         emissions, mask = self.emissions([content for content, _ in batch])
         labels = [labels_of(plan, len(content.facts)) for content, plan in batch]
         tags = adapters.padded(labels, OMIT, emissions.device)
+        # Labels that the search would never allow cost nothing to rule out, and slow the learning.
+        allowed = torch.zeros_like(emissions, dtype=torch.bool)
+        for row, (content, plan) in enumerate(batch):
+            required = plan if len(plan) == len(content.facts) else ()
+            longest = len(plan) if content.pin else len(content.facts)
+            options = open_labels(len(content.facts), longest, required, content.focus, content.pin)
+            for key, choices in enumerate(options):
+                allowed[row, key, choices] = True
+        emissions = emissions.masked_fill(~allowed & mask[..., None], -30.0)
         likelihood: torch.Tensor = self.crf(emissions, tags, mask=mask, reduction="mean")
         return -likelihood
 

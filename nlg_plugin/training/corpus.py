@@ -45,16 +45,16 @@ class Schema:
     sentences: tuple[Sentence, ...]
     traps: tuple[Sentence, ...]
 
-    @property
-    def split(self) -> Split:
-        """Fixed by the table's name, so that a schema stays on its side as the corpus grows."""
-        bucket = zlib.crc32(self.table.encode()) % 25
-        return "test" if bucket == 0 else "dev" if bucket == 1 else "train"
+
+def split_of(table: str) -> Split:
+    """Fixed by the table's name, so that a schema stays on its side as the corpus grows."""
+    bucket = zlib.crc32(table.encode()) % 25
+    return "test" if bucket == 0 else "dev" if bucket == 1 else "train"
 
 
 def read_schemas(folder: Path, split: Split | None = None) -> list[Schema]:
     schemas = read_records(folder, _schema)
-    chosen = [schema for schema in schemas if split in (None, schema.split)]
+    chosen = [schema for schema in schemas if split in (None, split_of(schema.table))]
     if not chosen:
         raise NlgError(f"{folder} has no schemas for this split; name a folder of .jsonl frames")
     return chosen

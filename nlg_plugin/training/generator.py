@@ -9,6 +9,7 @@ from nlg_plugin.models.encoding import fact_text
 from nlg_plugin.models.lexicon import own_words
 from nlg_plugin.models.seq2seq import Seq2Seq
 from nlg_plugin.training import corpus, loop
+from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corpus import Example
 from nlg_plugin.training.public import public_examples
 from nlg_plugin.training.recipe import Recipe
@@ -17,23 +18,26 @@ from nlg_plugin.training.recipe import Recipe
 def train(recipe: Recipe, out: Path) -> None:
     schemas = corpus.read_schemas(recipe.frames, "train")
     public = public_examples(recipe, random.Random(recipe.seed))
+    answers = read_answers(recipe.answers, "train") if recipe.answers else []
 
     def epoch(rng: random.Random, finishing: list[corpus.Schema]) -> list[Example]:
-        if finishing:
-            examples = _finishing_mix(list(corpus.examples(finishing, rng)), schemas, rng)
+        if answers:
+            frames = _close_frames(schemas + finishing, len(answers) // 5, rng)
+        elif finishing:
+            frames = list(corpus.examples(finishing, rng))
+            frames += _close_frames(schemas, len(frames) // 2, rng)
         else:
-            examples = [*corpus.examples(schemas, rng), *public]
-        return [_maybe_unnamed(corpus.with_focus(example, rng), rng) for example in examples]
+            frames = [*corpus.examples(schemas, rng), *public]
+        examples = [*answers, *(corpus.with_focus(example, rng) for example in frames)]
+        return [_maybe_unnamed(example, rng) for example in examples]
 
-    loop.train(Seq2Seq, loop.batches(epoch, _size, recipe), recipe, out)
+    loop.train(Seq2Seq, loop.frame_batches(epoch, _size, recipe), recipe, out)
 
 
-def _finishing_mix(
-    finishing: list[Example], schemas: list[corpus.Schema], rng: random.Random
-) -> list[Example]:
-    """Adds main frames that stay close to their labels, so that lists and verbs are not lost."""
+def _close_frames(schemas: list[corpus.Schema], count: int, rng: random.Random) -> list[Example]:
+    """Frames that stay close to their labels, so that lists, verbs and odd orders are not lost."""
     close = [example for example in corpus.examples(schemas, rng) if len(own_words(*example)) < 2]
-    return finishing + rng.sample(close, min(len(close), len(finishing) // 2))
+    return rng.sample(close, min(len(close), count))
 
 
 def _maybe_unnamed(example: Example, rng: random.Random) -> Example:

@@ -35,7 +35,7 @@ def train(recipe: Recipe, out: Path) -> None:
         return items
 
     out.mkdir(parents=True, exist_ok=True)
-    loop.train(Scorer, loop.batches(epoch, _size, recipe), recipe, out)
+    loop.train(Scorer, loop.frame_batches(epoch, _size, recipe), recipe, out)
     Lexicon.learn(drawn).write(out)
 
 

@@ -14,36 +14,37 @@ from nlg_plugin.errors import NlgError
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.training.corpus import Schema, read_schemas
-from nlg_plugin.training.recipe import Recipe
+from nlg_plugin.training.recipe import Recipe, Schedule
 
 CHECKPOINT = "checkpoint.pt"
 
 Item = TypeVar("Item")
-Epoch = Callable[[random.Random, list[Schema]], list[Item]]
 
 
-def batches(
-    epoch: Epoch[Item], size: Callable[[Item], int], recipe: Recipe
+def frame_batches(
+    epoch: Callable[[random.Random, list[Schema]], list[Item]],
+    size: Callable[[Item], int],
+    recipe: Recipe,
 ) -> Iterator[list[Item]]:
-    """Endless batches. `epoch(rng, finishing)` gets the finishing schemas once their turn comes."""
-    stream = _batches(lambda rng: epoch(rng, []), size, recipe)
+    """`epoch(rng, finishing)` gets the finishing schemas once their turn comes."""
+    stream = batches(lambda rng: epoch(rng, []), size, recipe)
     if recipe.finish:
         yield from itertools.islice(stream, recipe.finish.after)
         finishing = read_schemas(recipe.finish.frames, "train")
-        stream = _batches(lambda rng: epoch(rng, finishing), size, recipe)
+        stream = batches(lambda rng: epoch(rng, finishing), size, recipe)
     yield from stream
 
 
-def _batches(
-    epoch: Callable[[random.Random], list[Item]], size: Callable[[Item], int], recipe: Recipe
+def batches(
+    epoch: Callable[[random.Random], list[Item]], size: Callable[[Item], int], recipe: Schedule
 ) -> Iterator[list[Item]]:
-    """Each batch has items of like size, so that little work goes on padding."""
+    """Endless batches, each with items of like size, so that little work goes on padding."""
     rng = random.Random(recipe.seed)
     pool = recipe.batch_size * 30
     while True:
         items = epoch(rng)
         if not items:
-            raise NlgError(f"{recipe.frames} gives no usable examples; check its frames")
+            raise NlgError("the recipe's data gives no usable examples; check its files")
         rng.shuffle(items)
         for start in range(0, len(items), pool):
             alike = sorted(items[start : start + pool], key=size)
@@ -53,14 +54,16 @@ def _batches(
 
 
 def train(
-    build: Callable[[Manifest], Any], stream: Iterator[Sequence[Item]], recipe: Recipe, out: Path
+    build: Callable[[Manifest], Any], stream: Iterator[Sequence[Item]], recipe: Schedule, out: Path
 ) -> None:
     """Train `build(manifest)`, a module with `loss(batch)`. Each save is a model folder."""
-    settings = recipe.settings()
-    manifest = Manifest(recipe.model, recipe.base, recipe.lora_rank, recipe.threshold, settings)
+    settings, manifest = recipe.settings(), recipe.manifest()
     torch.manual_seed(recipe.seed)
     # Evaluation mode turns dropout off: runs this short do not overfit, and it costs time.
     model = build(manifest).to(adapters.pick_device()).eval()
+    if recipe.start:
+        Manifest.read(recipe.start, recipe.model)
+        adapters.load_weights(model, recipe.start)
     parameters = [p for p in model.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(parameters, recipe.learning_rate, weight_decay=0.0)
     out.mkdir(parents=True, exist_ok=True)

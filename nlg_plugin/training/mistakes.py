@@ -38,11 +38,12 @@ def read_labelled(path: Path) -> list[Judged]:
 
 def _contents(record: dict[str, Any]) -> list[Content]:
     hints, columns = TableHints(record["table"]), record["columns"]
-    subject = hints.subject_among(list(columns))
+    facts = {column: hints.fact(column, cells[0]) for column, cells in columns.items()}
+    subject = hints.sure_subject([facts], list(columns))
     contents = []
     for focus, answer, *others in record["plans"]:
-        row = {column: cells[0] for column, cells in columns.items() if column in (focus, *others)}
-        contents.append(hints.content(hints.facts(row), subject, focus, answer))
+        stated = [fact for column, fact in facts.items() if column in (focus, *others)]
+        contents.append(hints.content(stated, subject, focus, answer))
     return contents
 
 

@@ -1,4 +1,4 @@
-"""Trains the planner on the orders that the frames and the public texts use."""
+"""Trains the planner on the orders of the model answers, or else of the frames and public texts."""
 
 import random
 from dataclasses import replace
@@ -7,6 +7,7 @@ from pathlib import Path
 from nlg_plugin.facts import Content, Plan
 from nlg_plugin.models.planner import MAX_KEYS, Planner
 from nlg_plugin.training import corpus, loop
+from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corpus import Example
 from nlg_plugin.training.public import public_examples
 from nlg_plugin.training.recipe import Recipe
@@ -15,13 +16,22 @@ from nlg_plugin.training.recipe import Recipe
 def train(recipe: Recipe, out: Path) -> None:
     schemas = corpus.read_schemas(recipe.frames, "train")
     public = public_examples(recipe, random.Random(recipe.seed))
+    answers = read_answers(recipe.answers, "train") if recipe.answers else []
+    # Two facts, of which one is pinned, leave nothing to choose.
+    best = [(c, frame.plan) for c, frame in answers if len(c.facts) > (2 if c.pin else 1)]
 
     def epoch(rng: random.Random, finishing: list[corpus.Schema]) -> list[tuple[Content, Plan]]:
         examples = [*corpus.examples(schemas + finishing, rng), *public]
         usable = [example for example in examples if 1 < len(example[1].plan) <= MAX_KEYS]
-        return [shuffled(example, rng, extra=rng.random() < 0.2) for example in usable]
+        if not best:
+            return [shuffled(example, rng, extra=rng.random() < 0.2) for example in usable]
+        # Frames vary their order on purpose, so beside answers they only teach what to omit.
+        few = rng.sample(usable, min(len(usable), len(best) // 10))
+        return [*best, *(shuffled(example, rng, extra=True) for example in few)]
 
-    loop.train(Planner, loop.batches(epoch, lambda item: len(item[0].facts), recipe), recipe, out)
+    loop.train(
+        Planner, loop.frame_batches(epoch, lambda item: len(item[0].facts), recipe), recipe, out
+    )
 
 
 def shuffled(example: Example, rng: random.Random, *, extra: bool) -> tuple[Content, Plan]:

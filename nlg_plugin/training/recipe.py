@@ -3,18 +3,48 @@
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.models.folder import Manifest
 from nlg_plugin.yaml_file import Node, read_yaml
 
 DATA_VARIABLE = "NLG_PLUGIN_DATA"
 PUBLIC_SETS = ("rel2text", "fetaqa", "e2e_cleaned", "viggo")
 
-_REQUIRED = ("version", "model", "base", "frames", "steps")
-_OPTIONAL = (
-    "public", "labelled", "lora_rank", "batch_size", "learning_rate", "seed", "save_every",
-    "threshold", "finish",
-)  # fmt: skip
+_REQUIRED = ("version", "model", "steps")
+_OPTIONAL = ("batch_size", "learning_rate", "seed", "save_every")
+_FRAME_KEYS = (
+    "base",
+    "frames",
+    "answers",
+    "public",
+    "labelled",
+    "lora_rank",
+    "threshold",
+    "finish",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Schedule:
+    """What every recipe says. `start` is a model folder whose weights the run begins with."""
+
+    model: str
+    steps: int
+    batch_size: int = 16
+    learning_rate: float = 1e-3
+    seed: int = 0
+    save_every: int = 50
+    start: Path | None = None
+
+    def settings(self) -> dict[str, Any]:
+        """What decides the weights, with no path of the machine that trained them."""
+        unrecorded = ("save_every", "threshold")
+        return {k: _portable(v) for k, v in asdict(self).items() if k not in unrecorded}
+
+    def manifest(self) -> Manifest:
+        return Manifest(self.model, "", 0, training=self.settings())
 
 
 @dataclass(frozen=True)
@@ -25,58 +55,62 @@ class Finish:
     frames: Path
 
 
-@dataclass(frozen=True)
-class Recipe:
-    model: str
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Schedule):
+    """For the planner, the generator or the judge."""
+
     base: str
     frames: Path
-    steps: int
+    answers: Path | None = None
     public: tuple[tuple[str, int], ...] = ()
     labelled: Path | None = None
     lora_rank: int = 16
-    batch_size: int = 16
-    learning_rate: float = 1e-3
-    seed: int = 0
-    save_every: int = 50
     threshold: float | None = None
     finish: Finish | None = None
 
-    def settings(self) -> dict[str, object]:
-        """What decides the weights, with no path of the machine that trained them."""
-        fields = {k: v for k, v in asdict(self).items() if k not in ("save_every", "threshold")}
-        return fields | {
-            "frames": self.frames.name,
-            "labelled": self.labelled and self.labelled.name,
-            "finish": self.finish and (self.finish.after, self.finish.frames.name),
-        }
+    def manifest(self) -> Manifest:
+        return Manifest(self.model, self.base, self.lora_rank, self.threshold, self.settings())
 
 
-def read_recipe(path: Path, model: str) -> Recipe:
-    keys = read_yaml(path).mapping(_REQUIRED + _OPTIONAL, _REQUIRED)
+@dataclass(frozen=True, kw_only=True)
+class TextRecipe(Schedule):
+    """For the keyword model."""
+
+    text: tuple[Path, ...]
+    sentences: int | None = None
+
+
+def read_recipe(path: Path, model: str) -> Recipe | TextRecipe:
+    document = read_yaml(path)
+    keys = document.mapping(required=_REQUIRED)
     keys["version"].require_version(1)
     if (named := keys["model"].text()) != model:
         raise keys["model"].error(f"this recipe is for the {named}; run `train {named}`")
+    own = ("text", "sentences") if model == "keywords" else _FRAME_KEYS
+    document.mapping((*_REQUIRED, *_OPTIONAL, *own), own[:1] if model == "keywords" else own[:2])
+
+    fields: dict[str, Any] = {"model": model}
+    for key in keys.keys() & {
+        "steps",
+        "batch_size",
+        "save_every",
+        "seed",
+        "lora_rank",
+        "sentences",
+    }:
+        fields[key] = keys[key].integer(0 if key == "seed" else 1, 10**9)
+    for key in keys.keys() & {"learning_rate", "threshold"}:
+        fields[key] = keys[key].fraction()
+    for key in keys.keys() & {"frames", "answers", "labelled"}:
+        fields[key] = _beside(keys[key])
+    if model == "keywords":
+        return TextRecipe(text=tuple(map(_beside, keys["text"].one_or_more())), **fields)
     public = keys["public"].mapping(PUBLIC_SETS) if "public" in keys else {}
-
-    def number(key: str, default: int, low: int = 1) -> int:
-        return keys[key].integer(low, 10**9) if key in keys else default
-
     return Recipe(
-        model=model,
         base=keys["base"].text(),
-        frames=_beside(keys["frames"]),
-        steps=number("steps", 0),
         public=tuple((name, node.integer(1, 10**9)) for name, node in public.items()),
-        labelled=_beside(keys["labelled"]) if "labelled" in keys else None,
-        lora_rank=number("lora_rank", Recipe.lora_rank),
-        batch_size=number("batch_size", Recipe.batch_size),
-        learning_rate=(
-            keys["learning_rate"].fraction() if "learning_rate" in keys else Recipe.learning_rate
-        ),
-        seed=number("seed", Recipe.seed, low=0),
-        save_every=number("save_every", Recipe.save_every),
-        threshold=keys["threshold"].fraction() if "threshold" in keys else None,
         finish=_finish(keys["finish"]) if "finish" in keys else None,
+        **fields,
     )
 
 
@@ -88,13 +122,20 @@ def public_data() -> Path:
     return Path(folder)
 
 
+def _portable(value: Any) -> Any:
+    if isinstance(value, dict | tuple):
+        return tuple(map(_portable, value.values() if isinstance(value, dict) else value))
+    return value.name if isinstance(value, Path) else value
+
+
 def _finish(node: Node) -> Finish:
     keys = node.mapping(("after", "frames"), required=("after", "frames"))
     return Finish(keys["after"].integer(0, 10**9), _beside(keys["frames"]))
 
 
 def _beside(node: Node) -> Path:
-    path = node.path.parent / node.text()
+    folder, _, rest = node.text().partition("/")
+    path = public_data() / rest if folder == f"${DATA_VARIABLE}" else node.path.parent / node.text()
     if not path.exists():
         raise node.error(f"{path} does not exist; paths are relative to the recipe")
     return path

@@ -29,13 +29,19 @@ _IMPLIED = content_stems("name number date year time ID count code type flag")
 
 
 def misused_label(frame: Frame, content: Content) -> str | None:
+    altered = _altered(*_numbered(frame, content), content)
+    return misplaced_label(frame, content) or next(altered, None)
+
+
+def misplaced_label(frame: Frame, content: Content) -> str | None:
+    text, facts = _numbered(frame, content)
+    return next(_misplaced(text, facts), None) or next(_reversed(text, facts), None)
+
+
+def _numbered(frame: Frame, content: Content) -> tuple[str, list[Fact]]:
     facts = [content.facts[index] for index in frame.plan]
     numbered = Frame(tuple(words.lower() for words in frame.words), tuple(range(len(facts))))
-    text = numbered.join(lambda at: f"{{{at}}}")
-    for check in (_misplaced(text, facts), _reversed(text, facts), _altered(text, facts, content)):
-        if fault := next(check, None):
-            return fault
-    return None
+    return numbered.join(lambda at: f"{{{at}}}"), facts
 
 
 def _misplaced(text: str, facts: Sequence[Fact]) -> Iterator[str]:

@@ -4,12 +4,14 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from nlg_plugin.facts import Content, Plan
+from nlg_plugin.facts import Content, Kind, Plan
 from nlg_plugin.frame import Frame
+from nlg_plugin.keywords.brief import Brief
 from nlg_plugin.reply import Reply, Source
 from nlg_plugin.wording.approved import ApprovedWording, Shape
-from nlg_plugin.wording.drafting import MOST_FACTS, Draft, Drafter
-from nlg_plugin.wording.plain import plain_frame, plain_plan
+from nlg_plugin.wording.drafting import Draft, Drafter
+from nlg_plugin.wording.keyword_drafting import KeywordDrafter
+from nlg_plugin.wording.plain import listed_frame, plain_frame, plain_plan
 
 logger = logging.getLogger(__name__)
 
@@ -25,12 +27,36 @@ class Order:
     variety: int = 1
     seed: int = 0
     template: Reply | None = None
+    brief: Brief | None = None
+
+    @property
+    def model(self) -> Source:
+        return "keywords" if self.brief else "generator"
+
+    def plain(self) -> Frame:
+        if self.brief and not self.table:
+            return listed_frame(self.brief.words, self.content)
+        return plain_frame(self.content, self.plan or plain_plan(self.content))
 
 
 @dataclass(frozen=True)
 class Writer:
     drafter: Drafter | None = None
     approved: ApprovedWording = field(default_factory=ApprovedWording)
+    keywords: KeywordDrafter | None = None
+
+    def draft(self, order: Order) -> Draft | None:
+        """None when the model that the order needs is off."""
+        if self.drafter and not order.brief:
+            return self.drafter.draft(order.sample, order.plan, order.variety)
+        if not self.keywords or not order.brief:
+            return None
+        # A template has no place for an empty cell, nor for "not".
+        if {f.key for f in order.content.facts if f.kind is not Kind.YES_NO} != {
+            *order.brief.values
+        }:
+            return Draft((), ())
+        return self.keywords.draft(order.brief, order.sample, order.variety)
 
     def write(self, order: Order) -> Reply:
         content = order.content
@@ -39,21 +65,19 @@ class Writer:
             text = texts[order.seed % min(order.variety, len(texts))]
             return _reply(Frame.parse(text, keys), content, "approved", ())
         notes: tuple[str, ...] = ("models: off",)
-        if self.drafter:
-            try:
-                draft = self.drafter.draft(order.sample, order.plan, order.variety)
-            except Exception:  # whatever a model does, the user still gets a true reply
-                logger.exception("A model failed; serving the fallback.")
-                notes = ("models: failed, see the log",)
-            else:
-                notes = tuple(_explain(draft, content))
-                if draft.frames:
-                    frame = draft.frames[order.seed % len(draft.frames)]
-                    return _reply(frame, content, "generator", notes)
+        try:
+            draft = self.draft(order)
+        except Exception:  # whatever a model does, the user still gets a true reply
+            logger.exception("A model failed; serving the fallback.")
+            draft, notes = None, ("models: failed, see the log",)
+        if draft:
+            notes = tuple(_explain(draft, content))
+            if draft.frames:
+                frame = draft.frames[order.seed % len(draft.frames)]
+                return _reply(frame, content, order.model, notes)
         if order.template:
             return Reply(order.template.text, "template", order.template.plan, explanation=notes)
-        frame = plain_frame(content, order.plan or plain_plan(content))
-        return _reply(frame, content, "plain", notes)
+        return _reply(order.plain(), content, "plain", notes)
 
 
 def _reply(frame: Frame, content: Content, source: Source, notes: tuple[str, ...]) -> Reply:
@@ -62,7 +86,7 @@ def _reply(frame: Frame, content: Content, source: Source, notes: tuple[str, ...
 
 def _explain(draft: Draft, content: Content) -> Iterator[str]:
     if not draft.candidates:
-        yield f"models: not used for more than {MOST_FACTS} facts"
+        yield "models: no candidates for these facts"
     plan = None
     for candidate in draft.candidates:
         if candidate.plan != plan:

@@ -1,0 +1,14 @@
+"""What a rule says to the keyword model."""
+
+from dataclasses import dataclass
+
+from nlg_plugin.keywords.template import PosTemplate
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`values` are the names in braces: columns, arguments or slots."""
+
+    words: tuple[str, ...]
+    values: tuple[str, ...]
+    templates: tuple[PosTemplate, ...] = ()

@@ -1,0 +1,105 @@
+"""Gets sentences for a set of keywords, from given templates or from the bank."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from nlg_plugin.english import FUNCTION_WORDS
+from nlg_plugin.errors import NlgError
+from nlg_plugin.facts import Position
+from nlg_plugin.keywords.bank import Entry
+from nlg_plugin.keywords.sentence import Request, Sentence
+from nlg_plugin.keywords.template import NAME_TAGS, PosTemplate
+from nlg_plugin.keywords.vocabulary import Keyword, Vocabulary
+
+BEAM = 5
+MOST_KEYWORDS = 20
+
+_BANK_TEMPLATES = 120
+_BANK_BEAM = 2
+_UNSAID_COST = 15.0  # in log-probability, for each keyword that a sentence leaves out
+
+
+class Model(Protocol):
+    vocabulary: Vocabulary
+    bank: list[Entry]
+
+    def sentences(self, requests: Sequence[Request], beam: int) -> list[list[Sentence]]: ...
+
+    def likelihoods(
+        self, keywords: Sequence[Keyword], sentences: Sequence[Sentence]
+    ) -> list[float]: ...
+
+
+@dataclass(frozen=True)
+class Pin:
+    keyword: int
+    position: Position
+
+
+def request_for(keywords: Iterable[Keyword]) -> Request:
+    """Sorted, so that not even rounding or a tie depends on the order in which they came."""
+    ordered = tuple(sorted(keywords))
+    if not 0 < len(ordered) <= MOST_KEYWORDS:
+        raise NlgError(f"give 1 to {MOST_KEYWORDS} keywords, not {len(ordered)}")
+    required = frozenset(at for at, keyword in enumerate(ordered) if keyword.verbatim)
+    return Request(ordered, None, required)
+
+
+def compose(
+    model: Model,
+    request: Request,
+    templates: Sequence[PosTemplate],
+    pin: Pin | None = None,
+    beam: int = BEAM,
+) -> list[Sentence]:
+    """Best first. Templates that have no place for the pinned keyword give nothing."""
+    if not templates:
+        templates, beam = _from_bank(model, request, pin), _BANK_BEAM
+    requests = [_shaped(model, request, template, pin) for template in templates]
+    found = [s for some in model.sentences([r for r in requests if r], beam) for s in some]
+    if len(templates) == 1 or not found:
+        return found
+    likelihoods = model.likelihoods(request.keywords, found)
+    scores = [p + _UNSAID_COST * len(s.said()) for s, p in zip(found, likelihoods, strict=True)]
+    return [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])]
+
+
+def _shaped(
+    model: Model, request: Request, template: PosTemplate, pin: Pin | None
+) -> Request | None:
+    names = sum(keyword.tag in NAME_TAGS for keyword in request.keywords)
+    if names < sum(tag in NAME_TAGS for tag in template.tags):
+        template = template.with_names_joined()
+    if pin is None:
+        return replace(request, template=template)
+    place = _place(template, pin.position)
+    if not model.vocabulary.fits(request.keywords[pin.keyword], template.tags[place]):
+        return None
+    return replace(request, template=template, pinned={place: pin.keyword})
+
+
+def _place(template: PosTemplate, position: Position) -> int:
+    return 0 if position == "first" else max(0, len(template.tags) - 1 - (template.tags[-1] == "."))
+
+
+def _from_bank(model: Model, request: Request, pin: Pin | None) -> list[PosTemplate]:
+    """The commonest templates with a place for each keyword, and for as many names and numbers."""
+    content = [k for k in request.keywords if k.verbatim or k.lemma not in FUNCTION_WORDS]
+    wanted = _literals(keyword.tag for keyword in content if keyword.verbatim)
+    fitting = (
+        entry.template
+        for entry in model.bank
+        if len(entry.places) == len(content)
+        and _literals(entry.template.tags) == wanted
+        and (pin is None or _holds(entry.template, request.keywords[pin.keyword], pin.position))
+    )
+    return list(dict.fromkeys(fitting))[:_BANK_TEMPLATES]
+
+
+def _literals(tags: Iterable[str]) -> list[str]:
+    return sorted(tag for tag in tags if tag in ("CD", *NAME_TAGS))
+
+
+def _holds(template: PosTemplate, keyword: Keyword, position: Position) -> bool:
+    return template.tags[_place(template, position)] == keyword.tag
