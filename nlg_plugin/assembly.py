@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING
 
 from nlg_plugin.domain import Domain, read_domain
 from nlg_plugin.errors import NlgError
+from nlg_plugin.kb.catalog import UnknownTable
 from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
 from nlg_plugin.kb.table_file import open_table
 from nlg_plugin.models.folder import MANIFEST, SHIPPED, Manifest
+from nlg_plugin.reading.focus import load_focus_model
 from nlg_plugin.responder import Responder
-from nlg_plugin.rules import RuleSet, read_rules
+from nlg_plugin.rules.reader import read_rules
+from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
 from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
@@ -26,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_TABLE = "cast"
-MODEL_KINDS = ("planner", "generator", "judge", "keywords")
+MODEL_KINDS = ("planner", "generator", "judge", "keywords", "focus")
 
 
 @dataclass(frozen=True)
@@ -47,15 +50,15 @@ def open_knowledge(db: str | None, rules: Path | None, table: str | None = None)
         if table not in (None, DEMO_TABLE):
             raise NlgError(f"unknown table {table!r}; pass --db, or run `nlg-plugin kb load FILE`")
         try:
-            return _with_rules(kb, rules or DEMO / "rules.yml")
+            return with_rules(kb, rules or DEMO / "rules.yml")
         except NlgError as error:
-            if "unknown table" not in str(error):
+            if not isinstance(error.__cause__, UnknownTable):
                 raise
             raise NlgError(f"{error} (only the built-in table is here: pass --db)") from error
-    return _with_rules(KnowledgeBase(db or DEFAULT_URL), rules)
+    return with_rules(KnowledgeBase(db or DEFAULT_URL), rules)
 
 
-def _with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
+def with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
     with kb.snapshot() as snapshot:
         return Knowledge(kb, read_rules(rules, snapshot.tables()) if rules else RuleSet())
 
@@ -63,7 +66,7 @@ def _with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
 @lru_cache(maxsize=2)
 def load_models(folder: Path | None = None) -> Drafter:
     """`folder` is a model, or holds models in folders named for their kind. The rest are ours."""
-    folders = _folders(folder)
+    folders = model_folders(folder)
 
     from nlg_plugin.models.generator import Generator
     from nlg_plugin.models.planner import Planner
@@ -77,27 +80,30 @@ def load_models(folder: Path | None = None) -> Drafter:
 def load_keyword_model(folder: Path | None) -> "KeywordModel":
     from nlg_plugin.models.keyword_model import KeywordModel
 
-    return KeywordModel.load(_folders(folder)["keywords"])
+    return KeywordModel.load(model_folders(folder)["keywords"])
 
 
-def load_writer(rules: RuleSet, folder: Path | None, *, any_table: bool = False) -> Writer:
+def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writer:
+    return Writer(
+        load_models(folder) if generator else None,
+        keywords=KeywordDrafter(load_keyword_model(folder), _judge(folder)) if keywords else None,
+    )
+
+
+def writer_for(rules: RuleSet, folder: Path | None, *, any_table: bool = False) -> Writer:
     """With the models that the rules need. With `any_table`, a question may need the generator."""
-    drafter = keywords = None
-    if any_table or any(not rule.brief for rule in rules.rules):
-        drafter = load_models(folder)
-    if any(rule.brief for rule in rules.rules):
-        keywords = KeywordDrafter(load_keyword_model(folder), _judge(folder))
-    return Writer(drafter, keywords=keywords)
+    briefs = {rule.brief is not None for rule in rules.rules}
+    return load_writer(folder, generator=any_table or False in briefs, keywords=True in briefs)
 
 
 @lru_cache(maxsize=2)
 def _judge(folder: Path | None) -> "Judge":
     from nlg_plugin.models.judge import Judge
 
-    return Judge.load(_folders(folder)["judge"])
+    return Judge.load(model_folders(folder)["judge"])
 
 
-def _folders(folder: Path | None) -> dict[str, Path]:
+def model_folders(folder: Path | None) -> dict[str, Path]:
     return {kind: SHIPPED / kind for kind in MODEL_KINDS} | _own_models(folder)
 
 
@@ -123,5 +129,7 @@ def build_responder(
     """Files are read before the models, so that a mistake in one shows at once."""
     responses = read_domain(domain) if domain else Domain()
     approved = read_approved(wording) if wording else ApprovedWording()
-    writer = load_writer(knowledge.rules, models, any_table=any_table) if use_models else Writer()
-    return Responder(knowledge.kb, knowledge.rules, responses, replace(writer, approved=approved))
+    writer = writer_for(knowledge.rules, models, any_table=any_table) if use_models else Writer()
+    focus_model = load_focus_model(model_folders(models)["focus"])
+    writer = replace(writer, approved=approved)
+    return Responder(knowledge.kb, knowledge.rules, responses, writer, focus_model)

@@ -1,10 +1,12 @@
 """A Rasa domain's own responses, chosen and filled as Rasa does."""
 
+import itertools
 import json
 import logging
 import random
 import tarfile
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 Variation = dict[str, Any]
 
+_SECTIONS = {"responses", "intents", "entities", "slots", "actions"}
 _FILLED = ("text", "image", "custom", "buttons", "attachment", "quick_replies")
 # Rasa fails the whole action when a reply has any other type under these keys.
 _TYPES = {"text": str, "image": str, "custom": dict, "attachment": dict, "metadata": dict}
@@ -27,6 +30,7 @@ _TYPES |= {"buttons": list, "quick_replies": list, "elements": list}
 @dataclass(frozen=True)
 class Domain:
     responses: Mapping[str, list[Variation]] = field(default_factory=dict)
+    names: Mapping[str, set[str]] = field(default_factory=dict)  # of intents, slots and so on
 
     def message(self, turn: Turn) -> dict[str, Any] | None:
         """None when no variation fits. The request's `id` is ignored: it is no random pick."""
@@ -67,7 +71,7 @@ def read_domain(path: Path) -> Domain:
     domains = {
         file: document
         for file, document in documents.items()
-        if isinstance(document, dict) and document.keys() & {"responses", "intents", "slots"}
+        if isinstance(document, dict) and document.keys() & _SECTIONS
     }
     if not domains:
         raise NlgError(f"{path} holds no Rasa domain; point --domain at the bot's domain.yml")
@@ -81,7 +85,24 @@ def read_domain(path: Path) -> Domain:
             if not isinstance(variations, list) or not all(isinstance(v, dict) for v in variations):
                 raise NlgError(f"{place} must be a list of variations, such as `- text: Hello`")
             responses[str(name)] = [_sendable(variation, place) for variation in variations]
-    return Domain(responses)
+    return Domain(responses, _names(domains.values()))
+
+
+def _names(documents: Iterable[dict[str, Any]]) -> dict[str, set[str]]:
+    """An item is a name, or a mapping from its name to its settings."""
+    names: dict[str, set[str]] = defaultdict(set)
+    for document, section in itertools.product(
+        documents, ("intents", "entities", "slots", "actions")
+    ):
+        listed = document.get(section)
+        for item in listed if isinstance(listed, list) else [listed or {}]:
+            for name, settings in item.items() if isinstance(item, dict) else [(item, None)]:
+                names[section].add(str(name))
+                roles = settings.get("roles") if isinstance(settings, dict) else None
+                names["roles"].update(
+                    f"{name}:{role}" for role in (roles if isinstance(roles, list) else ())
+                )
+    return dict(names)
 
 
 def _archived_domain(path: Path) -> Any:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 AUXILIARIES = frozenset("is are was were does do did has have can will".split())
 PREPOSITIONS = frozenset(
@@ -19,6 +20,8 @@ FUNCTION_WORDS = (
         "also each".split()
     )
 )
+
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
 
 _PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "feet": "foot"}
 _PLURALS |= {"lives": "life", "shelves": "shelf", "buses": "bus", "statuses": "status"}
@@ -65,6 +68,7 @@ def _with_s(word: str) -> str:
     return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
 
 
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """A crude root that joins "directed", "director" and "directs"."""
     word = singular(word.lower())
@@ -92,11 +96,15 @@ def article(phrase: str) -> str:
     return "an" if re.match(r"[aeiou]|hour|honest|hono|heir", lower) else "a"
 
 
-def join_list(items: Sequence[str]) -> str:
+def join_list(items: Sequence[str], word: str = "and") -> str:
     """ "A", "A and B", "A, B and C"."""
     if len(items) < 3:
-        return " and ".join(items)
-    return f"{', '.join(items[:-1])} and {items[-1]}"
+        return f" {word} ".join(items)
+    return f"{', '.join(items[:-1])} {word} {items[-1]}"
+
+
+def number_word(count: int) -> str:
+    return NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else f"{count:,}"
 
 
 def capitalize(text: str) -> str:

@@ -16,6 +16,10 @@ class TableHints:
     subject: str | None = None
     columns: Mapping[str, ColumnHint] = field(default_factory=dict)
 
+    @property
+    def shown_name(self) -> str:
+        return self.label or label_of(self.name)
+
     def fact(self, column: str, cell: str) -> Fact:
         return fact_of(column, cell, self.columns.get(column, NO_HINT))
 
@@ -24,6 +28,9 @@ class TableHints:
 
     def column_label(self, column: str) -> str:
         return self.columns.get(column, NO_HINT).label or label_of(column)
+
+    def is_day_first(self, column: str) -> bool:
+        return self.columns.get(column, NO_HINT).date_style == "day-first"
 
     def with_evidence(self, rows: Sequence[Mapping[str, str | None]]) -> "TableHints":
         """A "no" among "en" and "fr" is a language. Only 0 and 1 under `approved` are answers."""
@@ -69,7 +76,7 @@ class TableHints:
         keys = [fact.key for fact in facts]
         return Content(
             tuple(facts),
-            self.label or label_of(self.name),
+            self.shown_name,
             keys.index(focus) if focus in keys else None,
             answer if focus in keys else None,
             keys.index(subject) if subject in keys else None,

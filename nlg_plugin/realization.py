@@ -8,7 +8,7 @@ from nlg_plugin.errors import NlgError, suggest
 from nlg_plugin.facts import Content, Fact, Plan
 from nlg_plugin.hints import TableHints
 from nlg_plugin.reply import Reply
-from nlg_plugin.turn import storable
+from nlg_plugin.user_text import storable
 from nlg_plugin.values import fact_of, list_fact
 from nlg_plugin.wording.writer import Order, Writer
 

@@ -4,18 +4,25 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Source = Literal["approved", "generator", "keywords", "template", "plain", "domain"]
+Cells = dict[str, str | None]
 
 
 @dataclass(frozen=True)
 class Reply:
-    """`plan` lists the columns in the order said, and is empty when no facts are stated."""
+    """`plan` lists the columns in the order said, and is empty when no facts are stated.
+
+    `memory` is what a later turn needs besides `rows`. Rasa sends it back with every request.
+    """
 
     text: str
     source: Source
     plan: tuple[str, ...] = ()
-    rows: tuple[dict[str, str | None], ...] = ()
+    rows: tuple[Cells, ...] = ()
     explanation: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    buttons: tuple[dict[str, str], ...] = ()
+    memory: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def to_rasa(self) -> dict[str, Any]:
         record = {"source": self.source, "plan": list(self.plan), "rows": list(self.rows)}
-        return {"text": self.text, "nlg": record}
+        buttons = {"buttons": list(self.buttons)} if self.buttons else {}
+        return {"text": self.text, **buttons, "nlg": record | self.memory}

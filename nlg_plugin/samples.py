@@ -4,15 +4,20 @@ A wording is made from values that the table fixes, not from the row that was as
 be reused, it does not depend on the order of requests, and no user's words reach a model.
 """
 
+from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cached_property
 
 from nlg_plugin.facts import Content, Fact, Kind
 from nlg_plugin.hints import TableHints
+from nlg_plugin.kb.magnitudes import magnitude
 from nlg_plugin.kb.schema import Row, Table
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.values import list_fact
 
 SAMPLE_ROWS = 100
+
+_OFTEN = 0.3
 
 _STAND_INS = {
     Kind.TEXT: "Example",
@@ -33,7 +38,44 @@ class Samples:
     def __init__(self, rows: list[Row], hints: TableHints) -> None:
         self.hints = hints = hints.with_evidence(rows)
         self.rows = [{fact.key: fact for fact in hints.facts(row)} for row in rows]
-        self.subject = hints.sure_subject(self.rows, list(rows[0])) if rows else None
+        self.subject = hints.sure_subject(self.rows, list(rows[0])) if rows else hints.subject
+        self._columns: dict[str, dict[Fact, None]] = defaultdict(dict)
+        for fact in (fact for row in self.rows for fact in row.values()):
+            self._columns[fact.key][fact] = None
+        self._cells = rows
+
+    @cached_property
+    def measures(self) -> dict[str, str]:
+        """The columns that mostly hold a "number", "year", "date" or "time"."""
+        measures = {}
+        for key, facts in self._columns.items():
+            sizes = [magnitude(cell) for row in self._cells if (cell := row[key])]
+            [(kind, _)] = Counter(size and size[0] for size in sizes).most_common(1)
+            first = next(iter(facts)).kind
+            if kind and first is not Kind.YES_NO:
+                measures[key] = "year" if first is Kind.YEAR else kind
+        return measures
+
+    @property
+    def repeats(self) -> bool:
+        """Whether a subject often has several rows, as a film has in a cast list."""
+        return bool(
+            self._cells and self.many_valued(self.hints.subject_among(list(self._cells[0])), None)
+        )
+
+    def many_valued(self, subject: str, apart_from: str | None) -> set[str]:
+        """The columns that often differ between rows of one subject, and so cannot identify it."""
+        groups: dict[str | None, list[Row]] = defaultdict(list)
+        for row in self._cells:
+            if row[subject] != apart_from:
+                groups[row[subject]].append(row)
+        varied = Counter(
+            column
+            for rows in groups.values()
+            for column in rows[0]
+            if len({row[column] for row in rows}) > 1
+        )
+        return {column for column, count in varied.items() if count >= _OFTEN * len(groups)}
 
     def like(self, content: Content) -> Content:
         """The same columns and kinds of value, from the first row that fits best."""
@@ -47,7 +89,7 @@ class Samples:
         )
 
     def column(self, key: str) -> list[Fact]:
-        return list(dict.fromkeys(row[key] for row in self.rows if key in row))
+        return list(self._columns.get(key, ()))
 
     def _other(self, fact: Fact) -> Fact:
         column = self.column(fact.key)
@@ -58,15 +100,13 @@ class Samples:
         return replace(fact, value=_STAND_INS[fact.kind])
 
 
-class SampleCache:
-    """Each table's samples, read again when the table has been replaced or has grown."""
+def examine(kb: Snapshot, hints: TableHints) -> tuple[Table, Samples]:
+    """The table as its hints describe it. Samples are read again when it has changed."""
+    table = kb.table(hints.name)
+    if unknown := tuple((c, hint.unknown) for c, hint in hints.columns.items() if hint.unknown):
+        table = replace(table, unknown=tuple(pair for pair in unknown if pair[0] in table.columns))
 
-    def __init__(self) -> None:
-        self._by_name: dict[str, tuple[Table, Samples]] = {}
+    def read() -> Samples:
+        return Samples(list(kb.rows(table, SAMPLE_ROWS)), hints)
 
-    def of(self, kb: Snapshot, table: Table, hints: TableHints) -> Samples:
-        held = self._by_name.get(table.name)
-        if held is None or held[0] != table:
-            held = table, Samples(list(kb.rows(table, SAMPLE_ROWS)), hints)
-            self._by_name[table.name] = held
-        return held[1]
+    return table, kb.memory.of(("samples", table.name), (table, hints), read)

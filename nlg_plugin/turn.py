@@ -1,34 +1,82 @@
 """Reads the body that Rasa posts to an NLG server."""
 
+import json
+import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.history import History, cells_of, read_history
+from nlg_plugin.user_text import storable
+
+# The entities of our own buttons: the cells of the chosen row, and the column that was asked for.
+PICKED_ROW, PICKED_COLUMN = "nlg_row", "nlg_column"
 
 _MOST_VALUES = 50
+_COMMAND = re.compile(r"(?:/|EXTERNAL: )([^\s{@]+)[^{]*(\{.*\})?", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Turn:
-    """`seed` is the same for the same request, and moves on by one with each user message."""
+    """`entities` holds each value under its entity's name, and under `(name, role)`."""
 
     response: str
     text: str = ""
     intent: str | None = None
-    entities: Mapping[str, list[Any]] = field(default_factory=dict)
+    entities: Mapping[str | tuple[str, str], list[Any]] = field(default_factory=dict)
     slots: Mapping[str, Any] = field(default_factory=dict)
     arguments: Mapping[str, Any] = field(default_factory=dict)
     channel: str | None = None
-    seed: int = 0
+    sender: str = ""
+    events: Sequence[Any] = ()
 
-    def fresh(self, name: str) -> tuple[str, ...]:
+    @cached_property
+    def history(self) -> History:
+        return read_history(self.events)
+
+    @cached_property
+    def seed(self) -> int:
+        """The same for the same request, and one more with each user message."""
+        said = sum(isinstance(e, dict) and e.get("event") == "user" for e in self.events)
+        return zlib.crc32(self.sender.encode()) + said
+
+    @cached_property
+    def question(self) -> str:
+        """The user's words. A click has none, so its intent and its values stand in."""
+        if not (command := _COMMAND.match(self.text)):
+            return self.text
+        names = [n for n in self.entities if isinstance(n, str) and not n.startswith("nlg_")]
+        values = (text for name in names for text in texts_of(self.entities[name]))
+        return " ".join([command[1].replace("_", " ").lower(), *values])
+
+    @property
+    def picked_row(self) -> dict[str, str]:
+        return cells_of(_as(dict, self._picked(PICKED_ROW)))
+
+    @property
+    def picked_column(self) -> str:
+        return str(_as(str, self._picked(PICKED_COLUMN)))
+
+    def fresh(self, name: str, role: str | None = None) -> tuple[str, ...]:
         """The values given in this turn: an action's argument, else the message's entities."""
-        return _texts(self.arguments.get(name)) or _texts(self.entities.get(name))
+        entities = self.entities.get((name, role) if role else name)
+        return texts_of(self.arguments.get(role or name)) or texts_of(entities)
 
     def remembered(self, name: str) -> tuple[str, ...]:
-        return _texts(self.slots.get(name))
+        return texts_of(self.slots.get(name))
+
+    def _picked(self, name: str) -> Any:
+        """From the click's own text: Rasa drops entities that the domain does not list."""
+        command = _COMMAND.match(self.text) if name in self.text else None
+        try:
+            return (
+                json.loads(command[2])[name] if command and command[2] else self.entities[name][0]
+            )
+        except (ValueError, RecursionError, KeyError):
+            return None
 
 
 def read_turn(body: object) -> Turn:
@@ -39,11 +87,13 @@ def read_turn(body: object) -> Turn:
         raise NlgError("the body must be a JSON object with a `response` name, as Rasa sends it")
     tracker = _as(dict, request.get("tracker"))
     message = _as(dict, tracker.get("latest_message"))
-    entities: dict[str, list[Any]] = {}
+    entities: dict[str | tuple[str, str], list[Any]] = {}
     for entity in _as(list, message.get("entities")):
         if name := _as(str, _as(dict, entity).get("entity")):
-            entities.setdefault(name, []).append(entity.get("value"))
-    said = sum(_as(dict, e).get("event") == "user" for e in _as(list, tracker.get("events")))
+            role = _as(str, entity.get("role"))
+            for key in (name, (name, role)) if role else (name,):
+                entities.setdefault(key, []).append(entity.get("value"))
+    sender = tracker.get("sender_id")
     return Turn(
         response=response,
         text=storable(_as(str, message.get("text"))),
@@ -52,20 +102,16 @@ def read_turn(body: object) -> Turn:
         slots=_as(dict, tracker.get("slots")),
         arguments=_as(dict, request.get("arguments")),
         channel=_as(str, _as(dict, request.get("channel")).get("name")) or None,
-        seed=zlib.crc32(ascii(tracker.get("sender_id")).encode()) + said,
+        sender=ascii(sender if isinstance(sender, str | int) else None),
+        events=_as(list, tracker.get("events")),
     )
-
-
-def storable(text: str) -> str:
-    """JSON and shells can carry NUL and half a surrogate pair, which databases refuse."""
-    return text.replace("\0", "").encode(errors="replace").decode()
 
 
 def _as(kind: type, value: object) -> Any:
     return value if isinstance(value, kind) else kind()
 
 
-def _texts(value: object) -> tuple[str, ...]:
+def texts_of(value: object) -> tuple[str, ...]:
     """Distinct values as cell text. Two extractors give each entity twice."""
     texts = []
     for item in value if isinstance(value, list) else [value]:

@@ -44,6 +44,7 @@ class ColumnHint:
     currency: str | None = None
     format: str = "auto"
     date_style: str = "month-first"
+    unknown: tuple[str, ...] = ()
 
 
 NO_HINT = ColumnHint()

@@ -8,6 +8,8 @@ from hypothesis import settings
 from nlg_plugin.assembly import DEMO, load_models
 from nlg_plugin.cli import main
 
+pytest_plugins = ["postgres"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
 )
@@ -17,6 +19,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch):
+    """`--device` sets a variable, which must not outlive its test."""
+    monkeypatch.setenv("NLG_PLUGIN_DEVICE", "auto")
 
 
 @pytest.fixture(scope="session")

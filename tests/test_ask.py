@@ -49,15 +49,16 @@ def test_no_facts_are_stated_when_unsure(question, text):
 
 def test_several_answers_share_a_sentence_but_namesakes_do_not():
     assert ask("Which films was Sigourney Weaver in?").text.endswith(" are Alien and Aliens.")
+    assert ask("Which actors were in Heat?").text.startswith("Al Pacino and Robert De Niro are")
     assert ask("When did Dune come out?").text == (
-        "I found 2 matches. The release year of Dune is 1984. The release year of Dune is 2021."
+        "Which Dune do you mean: the one with the director David Lynch or Denis Villeneuve?"
     )
 
 
 def test_a_long_list_gives_its_total(cli, write):
     cli("kb", "load", write("cafes.csv", "name,city\n" + "".join(f"C{n},Oslo\n" for n in range(7))))
     text = ask("Which cafes are in Oslo?", table="cafes").text
-    assert text == "The cafes in Oslo are C0, C1, C2, C3, C4 and 2 more."
+    assert text == "I found 7. The ones in Oslo are C0, C1, C2, C3, C4 and 2 more."
 
 
 def test_zero_is_a_value_and_empty_is_unknown(cli, write):
@@ -89,12 +90,13 @@ Cub,Rome,Oslo,7,True,en,2019-03-09
         ("What is the price from Oslo to Rome?", " is 4.50."),
         ("What is the price to Oslo from Rome?", " is 7."),
         ("Which trips to Oslo have wifi?", " is Cub."),
-        ("Do trips to Oslo have wifi?", "Which name do you mean?"),
+        ("Do trips to Oslo have wifi?", "Which trip do you mean?"),
         ("Which trip has the price 4.5?", " is Ace."),
         ("Which trip is on March 8, 2019?", " is Ace."),
-        ("What is the lang of Ace?", "The lang of Ace is no."),
+        ("What is the lang of Ace?", "The language of Ace is no."),
         ("Which trips are not to Oslo?", 'with "not" in them.'),
-        ("Which trips cost under 7?", 'with "under" in them.'),
+        ("Which trips cost under 7?", " is Ace."),
+        ("Which trips are between Oslo and Rome?", 'with "between" in them.'),
         ("which trips go to oslo from paris", 'find "paris".'),
     ],
 )

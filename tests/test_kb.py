@@ -1,12 +1,10 @@
 import csv
-import gzip
 import io
 import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import pytest
 import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
@@ -26,45 +24,6 @@ def shown(cli, table="t"):
 def find(where, columns, table="cast"):
     with KnowledgeBase(DEFAULT_URL).snapshot() as kb:
         return kb.find(kb.table(table), where, columns, 5)
-
-
-@pytest.mark.parametrize(
-    "name, content, flags",
-    [
-        ("t.csv", CLEAN, []),
-        ("t.csv", CLEAN.encode("utf-8-sig"), []),
-        ("t.csv", CLEAN.encode("utf-16"), []),
-        ("t.csv", CLEAN.encode("cp1252"), ["--encoding", "cp1252"]),
-        ("t.csv", CLEAN.replace("\n", "\r\n"), []),
-        ("t.csv", CLEAN.replace(",", ";"), []),
-        ("t.csv", "sep=;\n" + CLEAN.replace(",", ";"), []),
-        ("t.tsv", CLEAN.replace(",", "\t"), []),
-        ("t.csv", "\n name , zip , note \n,,\n Zoë , 02134 , 3.10 \nNA\n\n", []),
-        ("t.csv", "People\n" + CLEAN, ["--skip", "1"]),
-        ("t.csv.gz", gzip.compress(CLEAN.encode()), []),
-    ],
-)
-def test_files_as_people_save_them_give_the_same_rows(cli, write, name, content, flags):
-    cli("kb", "load", write(name, content), *flags)
-    assert shown(cli) == ROWS
-
-
-@pytest.mark.parametrize(
-    "content, message",
-    [
-        (CLEAN.encode("cp1252"), "--encoding cp1252"),
-        ("People\n" + CLEAN, "--skip 1"),
-        (CLEAN + "a,b,c,d\n", "bad.csv:4: 4 cells under 3 headers"),
-        (CLEAN + 'a,"b\nc,d\n', "bad.csv:4: not valid CSV"),
-        ("", "is empty"),
-        ("name,zip,note\n", "has no rows"),
-    ],
-)
-def test_a_bad_file_names_the_fix_and_leaves_the_old_table(cli, write, content, message):
-    cli("kb", "load", write("t.csv", CLEAN))
-    bad = write("bad.csv", content)
-    assert message in cli("kb", "load", bad, "--table", "t", "--replace", fails=True)
-    assert shown(cli) == ROWS
 
 
 def test_a_bad_row_late_in_a_file_is_rolled_back(cli, write):

@@ -11,13 +11,14 @@ from nlg_plugin.cli import main
 
 # A module may import from its own layer and from those before it.
 LAYERS = [
-    "errors facts english shorthand headers values frame hints reply turn yaml_file placeholders",
+    "errors logs user_text facts english shorthand headers values frame hints reply history turn "
+    "yaml_file placeholders",
     "keywords",
     "kb models",
-    "rules keyword_rules domain",
-    "wording samples focus question lookup no_answer sentences",
-    "responder realization signoff",
-    "server assembly training",
+    "rules domain",
+    "wording samples reading answering",
+    "responder realization signoff validation scaffold",
+    "serving assembly training",
     "api",
     "cli __init__ __main__",
 ]
@@ -36,12 +37,13 @@ def test_imports_point_one_way(root):
                     assert not top.startswith("rasa"), file
                     if top == "nlg_plugin":
                         assert rank[rest[0]] <= rank[own], (file, rest)
-                        assert rest[0] != "models" or rank[own] not in (2, 3, 4), (file, rest)
+                        needs_torch = rest[0] == "models" and rest[1] not in ("folder", "device")
+                        assert not needs_torch or rank[own] not in (3, 4, 5), (file, rest)
 
 
 def test_serving_without_models_imports_no_torch():
     code = (
-        "import sys, nlg_plugin, nlg_plugin.cli, nlg_plugin.server;"
+        "import sys, nlg_plugin, nlg_plugin.cli, nlg_plugin.serving.process;"
         "nlg_plugin.ask('Who played Neo?', use_models=False); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

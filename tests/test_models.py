@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -11,6 +12,7 @@ from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
 from nlg_plugin.frame import Frame
 from nlg_plugin.hints import TableHints
+from nlg_plugin.models import batching
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.models.generator import Generator
 from nlg_plugin.models.planner import Planner
@@ -141,6 +143,33 @@ def test_torch_agrees_with_the_serving_engine(drafter, device):
         [frame, *_] = Generator(network.tokenizer, network).frames(content_of(FILM), plan, 2)
         assert frame.plan == plan
         assert frame in drafter.generator.frames(content_of(FILM), plan, 4)[:2]
+
+
+def test_concurrent_sentences_are_batched_and_come_out_as_they_do_alone(monkeypatch):
+    network, sizes = Seq2Seq.load(SHIPPED / "generator"), []
+    if torch.cuda.is_available():
+        network.to("cuda", torch.bfloat16)
+    decode_batch = network.decode_batch
+    monkeypatch.setattr(
+        network,
+        "decode_batch",
+        lambda i, *rest: sizes.append(len({str(one) for one in i})) or decode_batch(i, *rest),
+    )
+    monkeypatch.setattr(batching, "BATCH", 2)
+    monkeypatch.setattr(batching, "_GATHERING_SECONDS", 0.3)
+    generator = Generator(network.tokenizer, batching.BatchingEngine(network))
+    with ThreadPoolExecutor() as pool:
+        together = list(
+            pool.map(lambda plan: generator.frames(content_of(FILM), plan, 1), [(0, 1), (1, 0)])
+        )
+    assert sizes == [2]
+    assert together[1] == generator.frames(content_of(FILM), (1, 0), 1)
+    assert [frames[0].plan for frames in together] == [(0, 1), (1, 0)]
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")
+def test_asking_for_an_absent_gpu_is_one_line(cli):
+    assert "pass --device cpu" in cli("serve", "--device", "cuda", fails=True)
 
 
 def test_a_damaged_or_later_model_folder_is_refused(tmp_path):

@@ -2,29 +2,29 @@
 
 import os
 import signal
-import socket
 import subprocess
 import time
 import uuid
-from contextlib import ExitStack
 
 import httpx
 import pytest
+from postgres import free_port
 
 pytestmark = pytest.mark.rasa
 
 
 @pytest.fixture(scope="module")
-def rasa(root, tmp_path_factory):
-    with ExitStack() as held:
-        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(3)]
-        numbers = [str(free.getsockname()[1]) for free in sockets]
-    ports = dict(zip(("RASA_PORT", "NLG_PORT", "ACTIONS_PORT"), numbers, strict=True))
-    state = tmp_path_factory.mktemp("film_bot")
+def state(tmp_path_factory):
+    return tmp_path_factory.mktemp("film_bot")
+
+
+@pytest.fixture(scope="module")
+def rasa(root, state):
+    ports = {name: str(free_port()) for name in ("RASA_PORT", "NLG_PORT", "ACTIONS_PORT")}
     log = state / "run.log"
     with log.open("w") as output:
         bot = subprocess.Popen(
-            [root / "examples/film_bot/run"],
+            [root / "examples/film_bot/run", "--deadline", "4.5", "--warm", "300"],
             env={**os.environ, **ports, "FILM_BOT_STATE": str(state)},
             stdout=output,
             stderr=subprocess.STDOUT,
@@ -96,6 +96,33 @@ def test_a_custom_actions_arguments_beat_the_slots(say):
     tip, (text, source) = say("give me a tip")
     assert tip == ("Today's tip is Ikiru.", "domain")
     assert ("Akira Kurosawa" in text, source) == (True, "generator")
+
+
+def test_the_keyword_model_words_a_reply(say):
+    [(text, source)] = say("book a seat for Tuesday")
+    assert (text.startswith("Your seat is reserved "), source) == (True, "keywords"), text
+    assert text.endswith(" Tuesday.")
+
+
+def test_a_click_and_a_place_in_a_list_are_understood(say, rasa):
+    sent = {"sender": "clicker", "message": "Who directed Dune?"}
+    [asking] = rasa.post("/webhooks/rest/webhook", json=sent).json()
+    assert [button["title"] for button in asking["buttons"]] == ["1984", "2021"]
+    [(text, _)] = say(asking["buttons"][1]["payload"])
+    assert "Denis Villeneuve" in text
+    say("which films was Sigourney Weaver in")
+    assert "James Cameron" in say("who directed the last one")[0][0]
+
+
+def test_the_domain_answers_while_the_server_does_not(rasa, state):
+    server = int((state / "nlg.pid").read_text())
+    os.kill(server, signal.SIGSTOP)
+    try:
+        sent = rasa.post("/webhooks/rest/webhook", json={"sender": "alone", "message": "hello"})
+    finally:
+        os.kill(server, signal.SIGCONT)
+    assert sent.json()[0]["text"] == "Hello! Ask me who played whom."
+    assert "using the domain" in (state / "rasa.log").read_text()
 
 
 def test_restart_works_though_the_domain_has_no_response_for_it(say):

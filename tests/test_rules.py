@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
 from nlg_plugin.kb.schema import Table
-from nlg_plugin.rules import read_rules
+from nlg_plugin.rules.reader import read_rules
 
 TABLES = {"cast": Table("cast", "", ("year", "name", "role", "title", "director", "runtime"), 0)}
 RULE = "version: 1\nrules:\n  - response: utter_cast\n    table: cast\n"
@@ -34,6 +34,18 @@ RULE = "version: 1\nrules:\n  - response: utter_cast\n    table: cast\n"
         (RULE + "tables:\n  cast: {subjet: title}\n", "r.yml:6: unknown key 'subjet'"),
         (RULE + "tables:\n  cast: {columns: {year: {format: yr}}}\n", "did you mean 'year'?"),
         (RULE.replace("1", "2"), "r.yml:1: this release reads `version: 1`"),
+        (
+            RULE + "    keywords: [a]\n    pos: [NN ., NX]\n",
+            "r.yml:6: unknown tag 'NX'; the valid tags",
+        ),
+        (RULE + "    keywords: [a, {b}]\n", "must be text; put it in quotes"),
+        (RULE + "    pos: NN\n", "r.yml:5: `pos` needs `keywords`"),
+        (RULE + "    where: {year: {belwo: 3}}\n", "did you mean 'below'?"),
+        (RULE + "    where: {year: {below: {value: soon}}}\n", "compares with a number"),
+        (RULE + "    where: {year: {role: from}}\n", "write either {value"),
+        (RULE + "    sort: -yaer\n", "did you mean 'year'?"),
+        (RULE + "    otherwise: {no_row: '{x}'}\n", "unknown placeholder"),
+        (RULE + "    buttons: [{title: a}]\n", "has no `payload`"),
         ("rules:\n  - table: cast\n", "r.yml:2: this item of `rules` has no `response`"),
         ("", "r.yml:1: the file must be a mapping"),
     ],
@@ -55,12 +67,6 @@ def test_the_first_rule_that_fits_wins(write):
 def test_a_rule_that_is_never_reached_gets_a_warning(write, caplog):
     read_rules(write("r.yml", RULE + "  - {response: utter_cast, table: cast, intent: a}"), TABLES)
     assert "r.yml:5: Rasa never reaches this rule; move it above r.yml:3" in caplog.text
-
-
-def test_a_keyword_rule_is_left_to_the_domain_with_a_warning(write, caplog):
-    text = RULE + "  - {response: utter_booked, keywords: [table], pos: NN .}\n"
-    assert read_rules(write("r.yml", text), TABLES).match("utter_booked", None) is None
-    assert "r.yml:5: this release has no keyword model" in caplog.text
 
 
 @given(st.data())

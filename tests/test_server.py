@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from starlette.testclient import TestClient
 
-from nlg_plugin.assembly import Knowledge, build_responder, open_knowledge
-from nlg_plugin.rules import RuleSet
-from nlg_plugin.server import create_app
+from nlg_plugin.serving.app import create_app
+from nlg_plugin.serving.service import Service
+from nlg_plugin.serving.settings import Settings
 
 RECORDS = Path(__file__).parent / "rasa_records"
 REQUESTS = json.loads(gzip.decompress((RECORDS / "requests.json.gz").read_bytes()))
@@ -31,21 +31,21 @@ rules:
 """
 
 
-def client_of(knowledge, **options):
-    responder = build_responder(knowledge, domain=RECORDS / "domain", **options)
-    return TestClient(create_app(responder))
+def client_of(rules=None, **options):
+    service = Service(Settings(rules=rules, domain=RECORDS / "domain", deadline=100, **options))
+    return TestClient(create_app(service))
 
 
 @pytest.fixture(scope="module")
 def domain_only():
-    return client_of(Knowledge(None, RuleSet()))
+    return client_of()
 
 
 @pytest.fixture(scope="module")
 def with_rules(tmp_path_factory):
     rules = tmp_path_factory.mktemp("rules") / "rules.yml"
     rules.write_text(RULES)
-    return client_of(open_knowledge(None, rules), use_models=False)
+    return client_of(rules, use_models=False)
 
 
 def post(client, body):
@@ -83,16 +83,17 @@ def test_domain_responses_equal_rasas_own(domain_only, name):
     [
         (
             "who_played_character_movie",
-            "Keanu Reeves is the actor of The Matrix with the role Neo.",
+            "Keanu Reeves is the actor of The Matrix, whose role is Neo.",
         ),
         (
             "stale_slot_movie_from_previous_turn",
-            "Sigourney Weaver is the actor for the role Ripley.",
+            "Sigourney Weaver is the actor of the entry whose role is Ripley.",
         ),
         ("pronoun_it_no_entities", "The year of The Matrix is 1999."),
         ("unicode_entity", "The year of Amélie is 2001."),
         ("button_payload_intent", "The year of Heat is 1995."),
         ("long_200_turns", "The year of Heat is 1995."),
+        ("unknown_entity", 'I couldn\'t find "Gandalf" or "Hobbit".'),
         ("unset_slots", "Which role or title do you mean?"),
         ("action_kwargs", "Keanu Reeves played Neo in 1999."),
         (
@@ -106,7 +107,7 @@ def test_rules_answer_recorded_requests(with_rules, name, text):
 
 
 def test_the_generator_words_a_recorded_request(write, drafter):
-    client = client_of(open_knowledge(None, write("rules.yml", RULES)))
+    client = client_of(write("rules.yml", RULES))
     reply = post(client, REQUESTS["who_played_character_movie"])
     assert reply["text"].startswith("Keanu Reeves ")
     assert reply["nlg"]["source"] == "generator"
@@ -129,7 +130,7 @@ def test_an_unknown_response_is_silence_and_a_log_line(domain_only, caplog):
 
 
 def test_a_lost_table_still_gets_200(cli, cast, write, caplog):
-    client = client_of(open_knowledge(None, write("rules.yml", RULES)), use_models=False)
+    client = client_of(write("rules.yml", RULES), use_models=False)
     cli("kb", "drop", "cast")
     reply = post(client, REQUESTS["unicode_entity"])
     assert (reply["text"], reply["nlg"]["plan"]) == ("Sorry, I can't look that up right now.", [])
@@ -137,7 +138,7 @@ def test_a_lost_table_still_gets_200(cli, cast, write, caplog):
 
 
 def test_a_replaced_table_is_served_at_once(cli, cast, write, caplog):
-    client = client_of(open_knowledge(None, write("rules.yml", RULES)), use_models=False)
+    client = client_of(write("rules.yml", RULES), use_models=False)
     assert "2001" in post(client, REQUESTS["unicode_entity"])["text"]
     cli("kb", "load", write("cast.csv", "title,year\nAmélie,2002\n"), "--replace")
     assert "2002" in post(client, REQUESTS["unicode_entity"])["text"]

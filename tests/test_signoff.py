@@ -4,7 +4,9 @@ import pytest
 from starlette.testclient import TestClient
 
 import nlg_plugin
-from nlg_plugin import server
+from nlg_plugin.serving import process
+from nlg_plugin.serving.app import create_app
+from nlg_plugin.serving.service import Service
 from nlg_plugin.yaml_file import read_yaml
 
 RULES = """\
@@ -36,8 +38,8 @@ def entries():
 def served(cli, monkeypatch):
     def served(*flags):
         apps = []
-        monkeypatch.setattr(server, "serve", lambda r, *_: apps.append(server.create_app(r)))
-        cli("serve", *FILES, *flags)
+        monkeypatch.setattr(process, "serve", lambda s, *_: apps.append(create_app(Service(s))))
+        cli("serve", *FILES, "--deadline", "100", *flags)
         client = TestClient(apps[0])
 
         def reply(movie="Heat", turns=0):

@@ -1,6 +1,7 @@
 version: "3.1"
-intents: [greet, ask_who_played, ask_role, ask_director, ask_table, find_actor, inform, ask_tip]
-entities: [character, movie, person]
+intents:
+  [greet, ask_who_played, ask_role, ask_director, ask_table, find_actor, inform, ask_tip, book]
+entities: [character, movie, person, day, nlg_row, nlg_column]
 slots:
   character:
     type: text
@@ -24,7 +25,7 @@ forms:
   actor_form:
     required_slots: [quiz_film, quiz_role]
 # Responses that nlg_rules.yml answers need a name here, and no text.
-actions: [action_tip, utter_cast, utter_director, utter_kb, utter_found_actor]
+actions: [action_tip, utter_cast, utter_director, utter_kb, utter_found_actor, utter_booked]
 responses:
   utter_greet:
     - text: Hello! Ask me who played whom.

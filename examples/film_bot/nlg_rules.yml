@@ -31,3 +31,6 @@ rules:
     answer: last
   - response: utter_kb  # the values and the column are read from the question
     table: cast
+  - response: utter_booked  # worded by the keyword model
+    keywords: [seat, reserve, "{day}"]
+    pos: PRP$ NN VBZ VBN IN NNP .

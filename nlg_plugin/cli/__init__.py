@@ -1,12 +1,12 @@
 """The `nlg-plugin` command. Commands import what they need when they run, so `--help` is quick."""
 
-import logging
 from typing import Any
 
 import click
 
 from nlg_plugin.cli import answering, evaluation, keywords, tables, training, wordings
 from nlg_plugin.errors import NlgError
+from nlg_plugin.logs import log_to_stderr
 
 
 class _Group(click.Group):
@@ -21,8 +21,7 @@ class _Group(click.Group):
 @click.version_option(package_name="nlg-plugin")
 def main() -> None:
     """Answer a Rasa bot's questions from your tables."""
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("nlg_plugin").setLevel(logging.INFO)
+    log_to_stderr()
 
 
 for _command in (
@@ -30,6 +29,7 @@ for _command in (
     answering.realize,
     answering.serve,
     keywords.keywords,
+    tables.init,
     tables.kb,
     wordings.wording,
     wordings.check,

@@ -20,6 +20,7 @@ _RECORD_KEYS = ("facts", "plan", "table", "required")
 @options.rules
 @options.wording
 @options.models
+@options.device
 @options.no_models
 @click.option("--explain", is_flag=True, help="Show the rule, rows, plan and candidates.")
 @options.as_json
@@ -28,7 +29,9 @@ def ask(question: str, no_models: bool, explain: bool, as_json: bool, **sources:
     reply = api.ask(question, use_models=not no_models, **sources)
     if as_json:
         explanation = {"explanation": reply.explanation} if explain else {}
-        options.echo_json({"text": reply.text, **reply.to_rasa()["nlg"], **explanation})
+        buttons = {"buttons": reply.buttons} if reply.buttons else {}
+        record = {"source": reply.source, "plan": reply.plan, "rows": reply.rows}
+        options.echo_json({"text": reply.text, **record, **buttons, **explanation})
     elif explain:
         click.echo("\n".join([*reply.explanation, f"source: {reply.source}", "", reply.text]))
     else:
@@ -38,6 +41,7 @@ def ask(question: str, no_models: bool, explain: bool, as_json: bool, **sources:
 @click.command()
 @click.argument("file", type=click.File("rb"), default="-")
 @options.models
+@options.device
 @options.no_models
 def realize(file: BinaryIO, models: Path | None, no_models: bool) -> None:
     """Word facts, as JSON Lines in and out.
@@ -86,40 +90,49 @@ def _record(line: bytes) -> dict[str, Any]:
 @options.wording
 @click.option("--approved-only", is_flag=True, help="Never serve a model's unapproved wording.")
 @options.models
+@options.device
 @options.no_models
 @click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
 @click.option(
     "--port", default=5056, show_default=True, type=click.IntRange(0, 65535), help="Port."
 )
+@click.option(
+    "--workers", default=1, show_default=True, type=click.IntRange(1, 64), help="Processes."
+)
+@click.option(
+    "--deadline",
+    default=2.0,
+    show_default=True,
+    type=click.FloatRange(0.01, 300),
+    help="Seconds for a reply.",
+)
+@click.option(
+    "--max-body",
+    default=32.0,
+    show_default=True,
+    type=click.FloatRange(0.001, 10_000),
+    help="Largest request, in MB.",
+)
+@click.option(
+    "--warm",
+    default=30.0,
+    show_default=True,
+    type=click.FloatRange(0, 86_400),
+    help="Seconds to wait at the start for the rules' wordings.",
+)
 def serve(
-    db: str | None,
-    rules: Path | None,
-    domain: Path | None,
-    wording: Path | None,
     approved_only: bool,
-    models: Path | None,
     no_models: bool,
     host: str,
     port: int,
+    workers: int,
+    max_body: float,
+    **rest: Any,
 ) -> None:
     """Serve Rasa's NLG protocol at POST /nlg. With no options, the built-in demo."""
-    from nlg_plugin import server
-    from nlg_plugin.assembly import DEMO, Knowledge, build_responder, open_knowledge
-    from nlg_plugin.rules import RuleSet
+    from nlg_plugin.serving import process
+    from nlg_plugin.serving.settings import Settings
 
-    if db and not rules:
-        open_knowledge(db, None)
-        if not domain:
-            raise NlgError("--db alone has nothing to answer; pass --rules too")
-    if domain and not rules:
-        knowledge = Knowledge(None, RuleSet())
-    else:
-        knowledge = open_knowledge(db, rules)
-    responder = build_responder(
-        knowledge,
-        domain=domain or (None if rules else DEMO / "domain.yml"),
-        wording=wording,
-        models=models,
-        use_models=not (no_models or approved_only),
-    )
-    server.serve(responder, host, port)
+    use_models = not (no_models or approved_only)
+    settings = Settings(use_models=use_models, max_body=int(max_body * 10**6), **rest)
+    process.serve(settings, host, port, workers)

@@ -33,6 +33,7 @@ def evaluate() -> None:
 @click.option("--split", type=click.Choice(["dev", "test"]), default="dev", help="Held-out split.")
 @click.option("--limit", type=click.IntRange(1), help="Plans to draw.  [default: all]")
 @options.models
+@options.device
 @options.as_json
 def frames(
     folder: Path,
@@ -56,6 +57,7 @@ def frames(
     help="Write the sentences that have no label yet to this file.",
 )  # fmt: skip
 @options.models
+@options.device
 @options.no_models
 @options.as_json
 def wording(
@@ -85,6 +87,7 @@ def wording(
 @evaluate.command()
 @click.argument("tables", type=options.PATH)
 @options.models
+@options.device
 def candidates(tables: Path, models: Path | None) -> None:
     """Print the generator's candidates as JSON Lines, to label for `train judge`."""
     from tqdm import tqdm
@@ -102,6 +105,7 @@ def candidates(tables: Path, models: Path | None) -> None:
 @click.argument("answers", type=options.PATH)
 @click.option("--split", type=click.Choice(["dev", "test"]), default="dev", help="Held-out split.")
 @options.models
+@options.device
 @options.as_json
 def plans(answers: Path, split: Literal["dev", "test"], models: Path | None, as_json: bool) -> None:
     """How often the planner picks the order of the model answers, on held-out tables."""
@@ -119,6 +123,7 @@ def plans(answers: Path, split: Literal["dev", "test"], models: Path | None, as_
 @click.option("--split", type=click.Choice(["dev", "test"]), default="test", help="File to score.")
 @options.beam
 @options.models
+@options.device
 @options.as_json
 def keywords(
     data: Path | None, split: str, beam: int | None, models: Path | None, as_json: bool
@@ -131,3 +136,27 @@ def keywords(
 
     pairs = (data or public_data() / "paranmt_small") / f"{split}.jsonl"
     _report(keyword_scores.evaluate(pairs, load_keyword_model(models), beam or BEAM), as_json)
+
+
+@evaluate.command()
+@click.argument("schemas", type=options.PATH, nargs=-1)
+@click.option("--wikisql", type=options.PATH, help="Folder of WikiSQL's files, to score as well.")
+@click.option("--split", type=click.Choice(["dev", "test"]), default="dev", help="Held-out split.")
+@options.models
+@options.device
+@options.as_json
+def questions(
+    schemas: tuple[Path, ...], wikisql: Path | None, split: str, models: Path | None, as_json: bool
+) -> None:
+    """How often a question is read as asking for the right column."""
+    from nlg_plugin.assembly import model_folders
+    from nlg_plugin.reading.focus import load_focus_model
+    from nlg_plugin.training import question_scores as scores
+    from nlg_plugin.training.questions import wikisql as read_wikisql
+
+    sets = {"schemas": scores.held_out(schemas, split)} if schemas else {}
+    sets |= {"wikisql": read_wikisql(wikisql, split)} if wikisql else {}
+    if not sets:
+        raise NlgError("there is nothing to score; name files of schemas, or pass --wikisql")
+    model = load_focus_model(model_folders(models)["focus"])
+    _report({name: scores.evaluate(asked, model) for name, asked in sets.items()}, as_json)

@@ -10,7 +10,7 @@ from nlg_plugin.keywords.composition import BEAM, compose, request_for
 from nlg_plugin.keywords.sentence import Request, Sentence
 from nlg_plugin.keywords.tagger import template_like
 from nlg_plugin.keywords.template import PosTemplate
-from nlg_plugin.turn import storable
+from nlg_plugin.user_text import storable
 
 
 @click.command()
@@ -19,6 +19,7 @@ from nlg_plugin.turn import storable
 @click.option("--like", metavar="SENTENCE", help="A sentence of the wanted shape.")
 @options.beam
 @options.models
+@options.device
 @click.option("--explain", is_flag=True, help="Show λ and the attended keyword for each word.")
 @options.as_json
 def keywords(

@@ -1,13 +1,21 @@
 """Options that several commands share."""
 
 import json
+import os
 from pathlib import Path
 
 import click
 
+from nlg_plugin.models.device import DEVICE_VARIABLE, DEVICES
+
 PATH = click.Path(path_type=Path)
 
-db = click.option("--db", metavar="URL", help="SQLAlchemy URL.  [default: sqlite:///nlg.db]")
+db = click.option(
+    "--db",
+    metavar="URL",
+    envvar="NLG_PLUGIN_DB",
+    help="SQLAlchemy URL.  [default: sqlite:///nlg.db]",
+)
 rules = click.option("--rules", type=PATH, help="Rules file.")
 domain = click.option(
     "--domain", type=PATH, help="Rasa domain: a file, a folder or a model archive."
@@ -21,6 +29,17 @@ beam = click.option(
     "--beam", type=click.IntRange(1, 50), help="Beam width; 1 is greedy.  [default: 5]"
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def _choose_device(_: click.Context, __: click.Parameter, name: str | None) -> None:
+    if name:
+        os.environ[DEVICE_VARIABLE] = name
+
+
+device = click.option(
+    "--device", type=click.Choice(DEVICES), callback=_choose_device, expose_value=False,
+    help="Where the models run.  [default: auto]",
+)  # fmt: skip
 
 
 def echo_json(value: object) -> None:

@@ -1,10 +1,11 @@
-"""`kb load`, `list`, `show` and `drop`."""
+"""`init`, and `kb load`, `list`, `show` and `drop`."""
 
 import csv
 import sys
+from collections.abc import Callable
 from dataclasses import replace as with_fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -26,40 +27,102 @@ def kb() -> None:
     """Manage the knowledge base's tables."""
 
 
-@kb.command()
-@click.argument("file", type=options.PATH)
-@click.option("--table", help="Name of the table.  [default: the file's name]")
-@options.db
-@click.option("--replace", is_flag=True, help="Replace a table of that name.")
-@click.option("--append", is_flag=True, help="Add the rows to a table of that name.")
-@click.option("--encoding", help="Text encoding, such as cp1252.  [default: UTF-8 or UTF-16]")
-@click.option("--delimiter", help="Character between cells.  [default: detected]")
-@click.option("--skip", type=click.IntRange(0), default=0, help="Lines above the header.")
-def load(
-    file: Path,
-    table: str | None,
-    db: str | None,
-    replace: bool,
-    append: bool,
-    encoding: str | None,
-    delimiter: str | None,
-    skip: int,
-) -> None:
-    """Load a CSV or TSV file, gzipped or not."""
+_FILE_OPTIONS = (
+    click.argument("file", type=options.PATH),
+    click.option("--table", help="Name of the table.  [default: the file's name]"),
+    click.option("--encoding", help="Text encoding, such as cp1252.  [default: detected]"),
+    click.option("--delimiter", help="Character between cells.  [default: detected]"),
+    click.option(
+        "--skip", type=click.IntRange(0), help="Lines above the header.  [default: detected]"
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice(["point", "comma"]),
+        help="Decimal mark.  [default: detected]",
+    ),
+    click.option("--sheet", help="Sheet of a workbook.  [default: the first]"),
+)
+
+
+def _table_file(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_FILE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _load(
+    db: str | None, if_exists: "IfExists", file: Path, table: str | None, **reading: Any
+) -> str:
     from tqdm import tqdm
 
     from nlg_plugin.kb.table_file import default_table_name, open_table
 
-    if replace and append:
-        raise NlgError("--replace and --append exclude each other; pass one")
-    if_exists: IfExists = "replace" if replace else "append" if append else "refuse"
-    delimiter = "\t" if delimiter == r"\t" else delimiter
-    with open_table(file, encoding=encoding, delimiter=delimiter, skip=skip) as source:
-        with tqdm(source.rows, unit=" rows", delay=2, leave=False, disable=None) as rows:
+    if reading["delimiter"] == r"\t":
+        reading["delimiter"] = "\t"
+    pause = 0.2 if sys.stderr.isatty() else 5
+    with open_table(file, **reading) as source:
+        with tqdm(source.rows, unit=" rows", delay=2, mininterval=pause) as rows:
             loaded = _open(db, create=True).load(
                 table or default_table_name(file), with_fields(source, rows=iter(rows)), if_exists
             )
     click.echo(f"{loaded.name}: {loaded.size:,} rows; columns {', '.join(loaded.columns)}")
+    return loaded.name
+
+
+@kb.command()
+@_table_file
+@options.db
+@click.option("--replace", is_flag=True, help="Replace a table of that name.")
+@click.option("--append", is_flag=True, help="Add the rows to a table of that name.")
+def load(db: str | None, replace: bool, append: bool, **source: Any) -> None:
+    """Load a CSV, TSV, xlsx, JSON or JSON Lines file, gzipped or not."""
+    if replace and append:
+        raise NlgError("--replace and --append exclude each other; pass one")
+    _load(db, "replace" if replace else "append" if append else "refuse", **source)
+
+
+@click.command()
+@_table_file
+@click.option(
+    "--dir",
+    "folder",
+    type=options.PATH,
+    default=".",
+    help="Folder to write to.  [default: this one]",
+)
+@click.option(
+    "--port",
+    default=5056,
+    show_default=True,
+    type=click.IntRange(1, 65535),
+    help="Port that `serve` will use.",
+)
+def init(folder: Path, port: int, **source: Any) -> None:
+    """Write a Rasa project that answers questions about a table. Nothing is overwritten."""
+    from nlg_plugin.kb.table_file import default_table_name
+    from nlg_plugin.scaffold.project import refuse_overwriting, write_project
+
+    refuse_overwriting(folder)
+    db, name = (
+        f"sqlite:///{folder / 'nlg.db'}",
+        source["table"] or default_table_name(source["file"]),
+    )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        if (folder / "nlg.db").exists() and _open(db, create=True).read(
+            lambda kb: name in kb.tables()
+        ):
+            click.echo(f"Kept the table {name!r} that nlg.db already has.", err=True)
+        else:
+            _load(db, "refuse", **source)
+        _open(db).read(lambda snapshot: write_project(snapshot, name, folder, port))
+    except OSError as error:
+        raise NlgError(
+            f"cannot write to {folder} ({error.strerror}); pass another --dir"
+        ) from error
+    serve = "nlg-plugin serve --rules nlg_rules.yml --domain domain.yml"
+    click.echo(f"Wrote a Rasa project to {folder}. In that folder, run each in its own terminal:")
+    click.echo(f"  {serve}{f' --port {port}' * (port != 5056)}\n  rasa train && rasa shell")
 
 
 @kb.command("list")
@@ -68,7 +131,7 @@ def load(
 def list_tables(db: str | None, as_json: bool) -> None:
     """List the tables, with their sizes and columns."""
     with _open(db).snapshot() as snapshot:
-        tables = snapshot.tables().values()
+        tables = [with_fields(t, size=snapshot.count(t, {})) for t in snapshot.tables().values()]
     if as_json:
         options.echo_json([{"table": t.name, "rows": t.size, "columns": t.columns} for t in tables])
     else:

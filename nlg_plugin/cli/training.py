@@ -11,10 +11,11 @@ from nlg_plugin.errors import NlgError
 
 
 @click.command()
-@click.argument("model", type=click.Choice(["planner", "generator", "judge", "keywords"]))
+@click.argument("model", type=click.Choice(["planner", "generator", "judge", "keywords", "focus"]))
 @click.argument("recipe", type=options.PATH)
 @click.option("--out", type=options.PATH, help="Model folder to write.  [default: runs/MODEL]")
 @click.option("--start", type=options.PATH, help="Model folder whose weights to begin with.")
+@options.device
 def train(model: str, recipe: Path, out: Path | None, start: Path | None) -> None:
     """Train a model from a recipe. Run it again to resume."""
     from nlg_plugin.training.recipe import read_recipe

@@ -9,21 +9,18 @@ from nlg_plugin.cli import options
 from nlg_plugin.errors import NlgError
 
 if TYPE_CHECKING:
-    from nlg_plugin.rules import Rule
-    from nlg_plugin.wording.approved import Shape
-    from nlg_plugin.wording.writer import Order
+    from nlg_plugin.kb.store import KnowledgeBase
+    from nlg_plugin.rules.rule import RuleSet
 
 
-def _needed(db: str | None, rules: Path | None) -> "dict[Shape, tuple[Rule, Order]]":
-    from nlg_plugin import signoff
+def _open(db: str | None, rules: Path | None) -> "tuple[KnowledgeBase, RuleSet]":
     from nlg_plugin.assembly import open_knowledge
 
     if db and not rules:
         raise NlgError("--db alone has no rules; pass --rules too")
     knowledge = open_knowledge(db, rules)
     assert knowledge.kb is not None
-    with knowledge.kb.snapshot() as kb:
-        return signoff.needed(kb, knowledge.rules)
+    return knowledge.kb, knowledge.rules
 
 
 @click.group()
@@ -39,19 +36,19 @@ def wording() -> None:
     help="File to write or add to.",
 )  # fmt: skip
 @options.models
+@options.device
 @options.no_models
 def draft(
     db: str | None, rules: Path | None, path: Path, models: Path | None, no_models: bool
 ) -> None:
     """Write each rule's wordings to a file. Edits and approvals in it are kept."""
     from nlg_plugin import signoff
-    from nlg_plugin.assembly import load_writer
-    from nlg_plugin.rules import RuleSet
+    from nlg_plugin.assembly import writer_for
     from nlg_plugin.wording.writer import Writer
 
-    shapes = _needed(db, rules)
-    used = RuleSet(tuple(rule for rule, _ in shapes.values()))
-    added = signoff.draft(path, shapes, Writer() if no_models else load_writer(used, models))
+    kb, rule_set = _open(db, rules)
+    shapes = kb.read(lambda snapshot: signoff.needed(snapshot, rule_set))
+    added = signoff.draft(path, shapes, Writer() if no_models else writer_for(rule_set, models))
     click.echo(f"Added {added} entries to {path}. Approve them, then pass --wording {path}.")
 
 
@@ -68,13 +65,20 @@ def check(
     wording: Path | None,
     approved_only: bool,
 ) -> None:
-    """Validate the files, and list the wordings that nobody has approved."""
+    """Validate rules, domain and tables together, and list wordings that are not approved."""
+    from nlg_plugin import signoff
     from nlg_plugin.domain import read_domain
+    from nlg_plugin.validation import problems
     from nlg_plugin.wording.approved import ApprovedWording, read_approved
 
-    shapes = _needed(db, rules)
-    if domain:
-        read_domain(domain)
+    kb, rule_set = _open(db, rules)
+    responses = read_domain(domain) if domain else None
+    found = kb.read(lambda snapshot: list(problems(snapshot, rule_set, responses)))
+    for problem in found:
+        click.echo(f"{'Error' if problem.is_error else 'Warning'}: {problem.message}", err=True)
+    if any(problem.is_error for problem in found):
+        raise click.exceptions.Exit(1)
+    shapes = kb.read(lambda snapshot: signoff.needed(snapshot, rule_set))
     approved = read_approved(wording) if wording else ApprovedWording()
     uncovered = [shape for shape in shapes if not approved.texts(shape)]
     for shape in uncovered:

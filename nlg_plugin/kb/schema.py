@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -29,16 +30,26 @@ class Table:
     storage: str
     columns: tuple[str, ...]
     size: int
+    unknown: tuple[tuple[str, tuple[str, ...]], ...] = ()  # for a column, texts that mean "empty"
 
     @property
     def sql(self) -> sa.Table:
         return _storage_table(self.storage, len(self.columns))
 
-    def text(self, column: str) -> sa.Column[str]:
+    def text(self, column: str) -> sa.ColumnElement[Any]:
         return self.sql.c[f"text_{self.columns.index(column)}"]
 
-    def key(self, column: str) -> sa.Column[str]:
+    def key(self, column: str) -> sa.ColumnElement[Any]:
         return self.sql.c[f"key_{self.columns.index(column)}"]
+
+    def place(self) -> sa.ColumnElement[Any]:
+        """A number that puts the rows in a stable order."""
+        return self.sql.c.id
+
+    def known(self, column: str) -> sa.ColumnElement[Any]:
+        """The cell, or NULL where a hint says that its text means unknown."""
+        text, marks = self.text(column), dict(self.unknown).get(column)
+        return sa.case((text.in_(marks), None), else_=text) if marks else text
 
 
 @lru_cache(maxsize=256)

@@ -1,71 +1,82 @@
 """Reads the knowledge base within one transaction."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
 
 import sqlalchemy as sa
 
-from nlg_plugin.errors import NlgError, suggest
+from nlg_plugin.kb.catalog import Catalog, Memory, UnknownTable
+from nlg_plugin.kb.existing import ExistingTable
 from nlg_plugin.kb.folding import index_key
-from nlg_plugin.kb.schema import CATALOG, Row, Table
+from nlg_plugin.kb.near_values import NearValues
+from nlg_plugin.kb.schema import Row, Table
+from nlg_plugin.kb.selection import Conditions
 from nlg_plugin.kb.spellings import spellings
 
-Conditions = Mapping[str, Sequence[str]]
-"""Each column must hold one of its values."""
+MOST_NEAR_VALUES = 2_000_000  # distinct values of one column that are kept in memory
+
+_Tests = Sequence[sa.ColumnElement[bool]]
 
 
 class Snapshot:
-    def __init__(self, connection: sa.Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: sa.Connection, memory: Memory) -> None:
+        self._connection, self.memory = connection, memory
+        self._tables = Catalog(connection, memory)
 
-    def tables(self) -> dict[str, Table]:
-        entries = self._connection.execute(sa.select(CATALOG).order_by(CATALOG.c.name))
-        return {e.name: Table(e.name, e.storage, tuple(e.headers), e.size) for e in entries}
+    def tables(self) -> Mapping[str, Table]:
+        return self._tables
 
     def table(self, name: str) -> Table:
-        tables = self.tables()
-        if name not in tables:
-            fix = suggest(name, tables) if tables else "load it with `nlg-plugin kb load`"
-            raise NlgError(f"unknown table {name!r}; {fix}")
-        return tables[name]
+        if name not in self._tables:
+            raise UnknownTable(name, self._tables)
+        return self._tables[name]
 
-    def rows(self, table: Table, limit: int | None = None) -> Iterator[Row]:
-        query = sa.select(*map(table.text, table.columns)).order_by(table.sql.c.id).limit(limit)
-        for cells in self._connection.execute(query):
-            yield dict(zip(table.columns, cells, strict=True))
+    def rows(
+        self,
+        table: Table,
+        limit: int | None = None,
+        where: Conditions | None = None,
+        columns: Sequence[str] = (),
+    ) -> Iterator[Row]:
+        """In the table's order, and read as they are used."""
+        columns = columns or table.columns
+        for tests in self._attempts(table, where or {}):
+            query = sa.select(*map(table.known, columns)).where(*tests).order_by(table.place())
+            found = False
+            for cells in self._connection.execute(query.limit(limit)):
+                found = True
+                yield dict(zip(columns, cells, strict=True))
+            if found:
+                return
 
     def find(
         self, table: Table, where: Conditions, columns: Sequence[str], limit: int
     ) -> tuple[list[Row], int]:
-        """The first distinct matches, cut to `columns`, in file order; and how many there are.
-
-        Rows that match as written win over those that match without case and accents, and those
-        over other spellings of a number, date or yes.
-        """
-        texts = [table.text(column) for column in columns]
-        loose = [table.key(c).in_(set(map(index_key, values))) for c, values in where.items()]
-        attempts = [loose]
-        if all(len(values) == 1 for values in where.values()):
-            attempts.insert(
-                0, [*loose, *(table.text(c).in_(values) for c, values in where.items())]
+        """The first distinct matches, cut to `columns`, in the table's order; and their number."""
+        if few := self._find_few(table, where, tuple(columns)):
+            return few[:limit], len(few)
+        for tests in self._attempts(table, where):
+            cells = (table.known(column).label(f"c{at}") for at, column in enumerate(columns))
+            place, *texts = (
+                sa.select(table.place().label("place"), *cells).where(*tests).subquery().c
             )
-        if any(spellings(value) for values in where.values() for value in values):
-            attempts.append([table.key(c).in_(_all_keys(values)) for c, values in where.items()])
-        for conditions in attempts:
-            query = sa.select(*texts, sa.func.count().over()).where(*conditions).group_by(*texts)
-            query = query.order_by(sa.func.min(table.sql.c.id)).limit(limit)
+            query = sa.select(*texts, sa.func.count().over()).group_by(*texts)
+            query = query.order_by(sa.func.min(place)).limit(limit)
             if found := self._connection.execute(query).all():
                 rows = [dict(zip(columns, row[:-1], strict=True)) for row in found]
                 return rows, int(found[0][-1])
         return [], 0
 
-    def patterns(self, table: Table, columns: Sequence[str], filled: Sequence[str]) -> list[Row]:
-        """The first row for each pattern of empty cells in `columns`, among rows with `filled`."""
-        texts = [table.text(column) for column in columns]
-        firsts = sa.select(sa.func.min(table.sql.c.id)).correlate(None)
-        firsts = firsts.where(*(table.text(column).is_not(None) for column in filled))
-        firsts = firsts.group_by(*(text.is_(None) for text in texts))
-        query = sa.select(*texts).where(table.sql.c.id.in_(firsts)).order_by(table.sql.c.id)
-        return [dict(zip(columns, row, strict=True)) for row in self._connection.execute(query)]
+    def count(self, table: Table, where: Conditions) -> int:
+        for tests in self._attempts(table, where):
+            query = sa.select(sa.func.count()).select_from(table.sql).where(*tests)
+            if count := self._connection.scalar(query):
+                return int(count)
+        return 0
+
+    def holds(self, table: Table, column: str, value: str) -> bool:
+        return any(self.rows(table, 1, {column: [value]}, [column]))
 
     def columns_holding(self, table: Table, phrases: Collection[str]) -> dict[str, list[str]]:
         """For each of `phrases` that is a value in the table, its columns."""
@@ -73,11 +84,81 @@ class Snapshot:
         wanted = set().union(*keys.values())
         holders: dict[str, list[str]] = {}
         for column in table.columns:
-            query = sa.select(table.key(column)).where(table.key(column).in_(wanted)).distinct()
-            if held := set(self._connection.scalars(query)):
-                for phrase in (phrase for phrase in phrases if keys[phrase] & held):
+            if isinstance(table, ExistingTable):
+                texts = self._written(table, column, list(phrases))
+                query = sa.select(table.known(column)).where(table.equals(column, texts)).distinct()
+                held = {index_key(text) for text in self._connection.scalars(query) if text}
+            else:
+                held = set(self._connection.scalars(_held(table, column), {"keys": list(wanted)}))
+                held -= set(map(index_key, dict(table.unknown).get(column, ())))
+            for phrase in phrases if held else ():
+                if keys[phrase] & held:
                     holders.setdefault(phrase, []).append(column)
         return holders
+
+    def near_values(self, table: Table, column: str) -> NearValues:
+        """Read on first use. A column with too many values gives none."""
+
+        def read() -> NearValues:
+            query = sa.select(table.known(column)).distinct().limit(MOST_NEAR_VALUES + 1)
+            values = self._connection.scalars(query).all()
+            return NearValues(filter(None, values) if len(values) <= MOST_NEAR_VALUES else ())
+
+        return self.memory.of(("values", table.name, column), table, read)
+
+    def _find_few(self, table: Table, where: Conditions, columns: tuple[str, ...]) -> list[Row]:
+        """The usual case, by a statement that is built once. Empty unless it settles the matter."""
+        if isinstance(table, ExistingTable) or any(len(values) != 1 for values in where.values()):
+            return []
+        values = [values[0] for values in where.values()]
+        keys = {f"k{at}": index_key(value) for at, value in enumerate(values)}
+        found = self._connection.execute(_few(table, tuple(where), columns), keys).all()
+        found = [] if len(found) == _FEW else [row for row in found if all(row[: len(values)])]
+        as_written = [row for row in found if list(row[: len(values)]) == values]
+        distinct = dict.fromkeys(tuple(row[len(values) :]) for row in as_written or found)
+        return [dict(zip(columns, cells, strict=True)) for cells in distinct]
+
+    def _attempts(self, table: Table, where: Conditions) -> Iterator[_Tests]:
+        """As written; then without case and accents; then other spellings of a number or date."""
+        known = [table.known(c).is_not(None) for c, _ in table.unknown if c in where]
+        single = all(len(values) == 1 for values in where.values())
+        if isinstance(table, ExistingTable):
+            if single:
+                yield [*known, *(table.equals(c, list(values)) for c, values in where.items())]
+            texts = {c: self._written(table, c, values) for c, values in where.items()}
+            yield [*known, *(table.equals(c, values) for c, values in texts.items())]
+            if all(self.near_values(table, c).folded(v[0]) for c, v in where.items()):
+                # The value is there, so its cell has spaces around it, or no row has them all.
+                yield [*known, *(table.text(c).in_(values) for c, values in texts.items())]
+            return
+        loose = [*known, *(table.key(c).in_(set(map(index_key, v))) for c, v in where.items())]
+        if single and where:
+            yield [*loose, *(table.text(c).in_(values) for c, values in where.items())]
+        yield loose
+        if any(spellings(value) for values in where.values() for value in values):
+            yield [*known, *(table.key(c).in_(_all_keys(values)) for c, values in where.items())]
+
+    def _written(self, table: Table, column: str, values: Sequence[str]) -> list[str]:
+        """Every way in which a table without our keys may hold the values."""
+        near = self.near_values(table, column)
+        texts = [text for value in values for text in (value, *spellings(value))]
+        return list({*texts, *(written for text in texts for written in near.folded(text))})
+
+
+_FEW = 50
+
+
+@lru_cache(maxsize=1024)
+def _few(table: Table, given: tuple[str, ...], columns: tuple[str, ...]) -> Any:
+    cells = (table.known(column).label(f"c{at}") for at, column in enumerate((*given, *columns)))
+    tests = (table.key(column) == sa.bindparam(f"k{at}") for at, column in enumerate(given))
+    return sa.select(*cells).where(*tests).order_by(table.place()).limit(_FEW)
+
+
+@lru_cache(maxsize=4096)
+def _held(table: Table, column: str) -> Any:
+    key = table.key(column)
+    return sa.select(key).where(key.in_(sa.bindparam("keys", expanding=True))).distinct()
 
 
 def _all_keys(values: Sequence[str]) -> set[str]:

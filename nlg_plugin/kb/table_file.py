@@ -1,27 +1,27 @@
-"""Reads a CSV or TSV file, gzipped or not, as trimmed cell text."""
+"""Reads a table file of any supported format as a header and rows of cell text."""
 
-import codecs
-import csv
-import gzip
-import io
 import itertools
 import logging
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.kb.decimal_commas import comma_columns, with_point
+from nlg_plugin.kb.delimited import delimited_records
+from nlg_plugin.kb.json_rows import json_records
+from nlg_plugin.kb.limits import MAX_CELL, MAX_COLUMNS, MAX_ROWS, Record, check_size
+from nlg_plugin.kb.text_file import checked_encoding, lines_of, open_text
+from nlg_plugin.kb.workbook import sheet_records
 
 logger = logging.getLogger(__name__)
 
-MAX_COLUMNS = 500
-_DELIMITERS = ",\t;|"
-_OTHER_FORMATS = {".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet", ".zip", ".db"}
-
-_Record = tuple[int, list[str]]  # the line on which it ends, and its cells
+_JSON = (".json", ".jsonl", ".ndjson")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_FORMATS = (".xls", ".ods", ".parquet", ".zip", ".db", ".sqlite", ".pdf", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -31,109 +31,85 @@ class TableFile:
 
 
 def default_table_name(path: Path) -> str:
-    return Path(path.name.removesuffix(".gz")).stem
+    return Path(re.sub(r"(?i)\.gz$", "", path.name)).stem
 
 
 @contextmanager
 def open_table(
-    path: Path, *, encoding: str | None = None, delimiter: str | None = None, skip: int = 0
+    path: Path,
+    *,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    skip: int | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
 ) -> Iterator[TableFile]:
     """The rows are read as they are used. `skip` counts the lines above the header."""
-    if (suffix := Path(path.name.removesuffix(".gz")).suffix.lower()) in _OTHER_FORMATS:
-        raise NlgError(f"{path}: {suffix} files cannot be loaded; export the table as CSV")
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
-        raise NlgError(f"--delimiter must be one character, such as ';', not {delimiter!r}")
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix in _OTHER_FORMATS:
+        raise NlgError(f"{path}: {suffix} files cannot be loaded; export the table as CSV or xlsx")
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as raw:
-            utf16 = raw.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            try:
-                text = io.TextIOWrapper(
-                    raw, encoding or ("utf-16" if utf16 else "utf-8"), newline=""
-                )
-            except LookupError as error:
-                raise NlgError(f"unknown --encoding {encoding!r}; try cp1252") from error
-            yield _table(path, _records(path, text, delimiter, skip))
+        check_size(path, path.stat().st_size)
+        with ExitStack() as files:
+            if suffix in _WORKBOOKS:
+                records = sheet_records(path, sheet, skip or 0, files)
+                yield _table(path, records, find_header=skip is None)
+                return
+            encoding = checked_encoding(path, encoding)
+            if suffix in _JSON:
+                records = json_records(path, lambda: files.enter_context(open_text(path, encoding)))
+                yield _table(path, records, find_header=False)
+                return
+
+            def read() -> tuple[str, Iterator[Record]]:
+                lines = lines_of(path, files.enter_context(open_text(path, encoding)))
+                return delimited_records(path, lines, delimiter, skip or 0)
+
+            found, records = read()
+            if decimal == "comma" or (found == ";" and decimal is None):
+                columns = comma_columns(path, read()[1], declared=decimal == "comma")
+                records = (with_point(record, columns) for record in records)
+            yield _table(path, records, find_header=skip is None)
     except UnicodeError as error:
         raise NlgError(
-            f"{path} is not {encoding or 'UTF-8'} text; name its encoding, as in --encoding cp1252"
+            f"{path} is not {encoding} text; name its encoding with --encoding"
         ) from error
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or first_line(error)
         raise NlgError(f"cannot read {path} ({reason}); check the path and the file") from error
 
 
-def _records(
-    path: Path, lines: Iterator[str], delimiter: str | None, skip: int
-) -> Iterator[_Record]:
-    lines = itertools.islice(lines, skip, None)
-    head = [line.removeprefix("\ufeff") for line in itertools.islice(lines, 30)]
-    if head and (declared := re.fullmatch(r'"?sep=(.)"?[\r\n]*', head[0])):
-        delimiter, head, skip = delimiter or declared[1], head[1:], skip + 1
-    delimiter = delimiter or max(_DELIMITERS, key=lambda candidate: _fit(head, candidate))
-    reader = csv.reader(
-        # Spaces after a closing quote are harmless, but the strict reader refuses them.
-        (re.sub(r'(?<=[^"]") +(?=\r?\n?$)', "", line) for line in itertools.chain(head, lines)),
-        delimiter=delimiter,
-        skipinitialspace=True,
-        strict=True,
-        # Tab-separated files rarely quote, and often hold quotation marks as text.
-        quoting=csv.QUOTE_NONE if delimiter == "\t" and not _quotes_cells(head) else 0,
-    )
-    start = 1
-    try:
-        for record in reader:
-            cells = [cell.strip() for cell in record]
-            if "\0" in "".join(cells):
-                raise NlgError(
-                    f"{path}:{start + skip}: a NUL byte; remove it, or name the file's "
-                    "encoding, as in --encoding utf-16-le"
-                )
-            if any(cells):
-                yield start + skip, cells
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise NlgError(
-            f"{path}:{start + skip}: not valid CSV ({error}); "
-            'close each quoted cell, and write a quote inside one as ""'
-        ) from error
-
-
-def _quotes_cells(head: list[str]) -> bool:
-    """Whether a tab-separated file follows CSV's quoting, as a spreadsheet's export does."""
-    try:
-        list(csv.reader(head, delimiter="\t", strict=True))
-    except csv.Error as error:
-        return "end of data" in str(error)
-    return True
-
-
-def _fit(head: list[str], delimiter: str) -> tuple[int, int]:
-    """How many lines split as the first split line does, and into how many cells."""
-    try:
-        widths = [len(row) for row in csv.reader(head, delimiter=delimiter) if row]
-    except csv.Error:
-        return 0, 0
-    width = next((width for width in widths[:5] if width > 1), 0)
-    return (sum(1 < other <= width for other in widths), width) if width else (0, 0)
-
-
-def _table(path: Path, records: Iterator[_Record]) -> TableFile:
-    head = list(itertools.islice(records, 6))
+def _table(path: Path, records: Iterator[Record], *, find_header: bool) -> TableFile:
+    head = list(itertools.islice(records, 10))
     if not head:
         raise NlgError(f"{path} is empty; it needs a header line")
-    line, header = head[0]
-    full = [(at, sum(map(bool, cells))) for at, cells in head]
-    if full[0][1] == 1 and (wider := next((at for at, count in full if count > 2), None)):
-        raise NlgError(
-            f"{path}:{line}: this looks like a title, not a header; "
-            f"pass --skip {wider - 1} if the header is on line {wider}"
-        )
-    while not header[-1]:
-        header = header[:-1]
+    if find_header:
+        head = head[_header_at(path, head) :]
+    header = head[0][1]
+    named = max(at for at, name in enumerate(header) if name) + 1
+    # Under a last empty header there may be cells, or only a spreadsheet's padding.
+    used = (at + 1 for _, cells in head for at, cell in enumerate(cells[: len(header)]) if cell)
+    header = header[: max(named, *used)]
     if len(header) > MAX_COLUMNS:
         raise NlgError(f"{path} has {len(header)} columns; keep at most {MAX_COLUMNS}")
-    rows = (_row(path, record, len(header)) for record in itertools.chain(head[1:], records))
-    return TableFile(_distinct(header), rows)
+    numbered = enumerate(itertools.chain(head[1:], records))
+    return TableFile(_distinct(header), (_row(path, n, r, len(header)) for n, r in numbered))
+
+
+def _header_at(path: Path, head: list[Record]) -> int:
+    """Lines of one cell above a wider line are a title, if that line can be a header."""
+    filled = [sum(map(bool, cells)) for _, cells in head]
+    at = next((at for at, count in enumerate(filled) if count > 1), 0)
+    line, cells = head[at]
+    if at == 0 or (filled[at] == 2 and sum(count > 1 for count in filled) < len(filled[at:])):
+        return 0  # one column, with a stray delimiter in a cell
+    if any(re.fullmatch(r"[\d\W]+", cell) for cell in cells[:1]) or at + 1 == len(head):
+        raise NlgError(
+            f"{path}:{head[0][0]}: this may be a title or the header; "
+            f"pass --skip {line - 1} if the header is on line {line}, or else --skip 0"
+        )
+    logger.warning("Took line %d as the header, below a title. If it is not, pass --skip.", line)
+    return at
 
 
 def _distinct(header: list[str]) -> tuple[str, ...]:
@@ -148,8 +124,12 @@ def _distinct(header: list[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _row(path: Path, record: _Record, width: int) -> list[str | None]:
+def _row(path: Path, count: int, record: Record, width: int) -> list[str | None]:
     line, cells = record
+    if count >= MAX_ROWS:
+        raise NlgError(f"{path} has over {MAX_ROWS:,} rows; serve it from a database with --db")
+    if max(map(len, cells)) > MAX_CELL:
+        raise NlgError(f"{path}:{line}: a cell has over {MAX_CELL:,} characters; shorten it")
     if any(cells[width:]):
         raise NlgError(
             f"{path}:{line}: {len(cells)} cells under {width} headers; quote cells that hold the "

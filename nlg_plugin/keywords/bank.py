@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from nlg_plugin.errors import NlgError, first_line
@@ -14,8 +15,8 @@ BANK = "templates.json"
 
 _PER_SIZE = 1500
 _MOST_KEYWORDS = 8
-# Words under other tags would add a claim: a modal, an adverb such as "not", a second clause.
-_NEUTRAL = frozenset("DT IN TO PRP PRP$ POS RP EX VBZ VBP VBD .".split())
+# Words under other tags would add a claim: a modal, "not", or an "I" who did it.
+_NEUTRAL = frozenset("DT IN TO POS EX VBZ VBP VBD .".split())
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ def mine(sentences: Iterable[Sequence[Token]]) -> list[Entry]:
         rest = {tag for at, tag in enumerate(tags) if at not in places}
         finite = [at for at, tag in enumerate(tags) if tag in ("VBZ", "VBP", "VBD")]
         is_clause = len(finite) == 1 and finite[0] > 0 and tags.count(".") == 1
-        if is_clause and tokens[-1].text == "." and rest <= _NEUTRAL:
+        names_touch = any({a, b} <= {"NNP", "NNPS", "CD"} for a, b in pairwise(tags))
+        if is_clause and not names_touch and tokens[-1].text == "." and rest <= _NEUTRAL:
             counts[tags, places] += 1
     entries = [Entry(PosTemplate(tags, "."), at, n) for (tags, at), n in counts.most_common()]
     return [

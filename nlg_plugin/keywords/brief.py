@@ -7,8 +7,12 @@ from nlg_plugin.keywords.template import PosTemplate
 
 @dataclass(frozen=True)
 class Brief:
-    """`values` are the names in braces: columns, arguments or slots."""
+    """`values` are the names in braces: columns, arguments or slots.
+
+    With `lacks`, which says what to install, the templates could not be read.
+    """
 
     words: tuple[str, ...]
     values: tuple[str, ...]
     templates: tuple[PosTemplate, ...] = ()
+    lacks: str | None = None

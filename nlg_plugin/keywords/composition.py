@@ -1,7 +1,8 @@
 """Gets sentences for a set of keywords, from given templates or from the bank."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import permutations
 from typing import Protocol
 
 from nlg_plugin.english import FUNCTION_WORDS
@@ -16,8 +17,10 @@ BEAM = 5
 MOST_KEYWORDS = 20
 
 _BANK_TEMPLATES = 120
-_BANK_BEAM = 2
+_BANK_BEAM = 3
+_LITERAL_TAGS = ("CD", *NAME_TAGS)
 _UNSAID_COST = 15.0  # in log-probability, for each keyword that a sentence leaves out
+_VERB_BONUS = 4.0  # "The table is booked" says more than "The book is a table"
 
 
 class Model(Protocol):
@@ -61,8 +64,13 @@ def compose(
     if len(templates) == 1 or not found:
         return found
     likelihoods = model.likelihoods(request.keywords, found)
-    scores = [p + _UNSAID_COST * len(s.said()) for s, p in zip(found, likelihoods, strict=True)]
+    scores = [p + _merit(s) for s, p in zip(found, likelihoods, strict=True)]
     return [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])]
+
+
+def _merit(sentence: Sentence) -> float:
+    has_verb = any(w.keyword is not None and w.tag.startswith("VB") for w in sentence.words)
+    return _UNSAID_COST * len(sentence.said()) + _VERB_BONUS * has_verb
 
 
 def _shaped(
@@ -86,19 +94,26 @@ def _place(template: PosTemplate, position: Position) -> int:
 def _from_bank(model: Model, request: Request, pin: Pin | None) -> list[PosTemplate]:
     """The commonest templates with a place for each keyword, and for as many names and numbers."""
     content = [k for k in request.keywords if k.verbatim or k.lemma not in FUNCTION_WORDS]
-    wanted = _literals(keyword.tag for keyword in content if keyword.verbatim)
+    literals = sorted(k.tag for k in content if k.verbatim and k.tag in _LITERAL_TAGS)
     fitting = (
-        entry.template
+        template
         for entry in model.bank
         if len(entry.places) == len(content)
-        and _literals(entry.template.tags) == wanted
-        and (pin is None or _holds(entry.template, request.keywords[pin.keyword], pin.position))
+        for template in _with_literals(entry.template, literals)
+        if pin is None or _holds(template, request.keywords[pin.keyword], pin.position)
     )
     return list(dict.fromkeys(fitting))[:_BANK_TEMPLATES]
 
 
-def _literals(tags: Iterable[str]) -> list[str]:
-    return sorted(tag for tag in tags if tag in ("CD", *NAME_TAGS))
+def _with_literals(template: PosTemplate, literals: list[str]) -> Iterator[PosTemplate]:
+    """A number may stand where the corpus had a name: "{item} costs {price}"."""
+    places = [at for at, tag in enumerate(template.tags) if tag in _LITERAL_TAGS]
+    if len(places) == len(literals) <= 4:
+        for order in sorted(set(permutations(literals))):
+            tags = dict(zip(places, order, strict=True))
+            yield replace(
+                template, tags=tuple(tags.get(*pair) for pair in enumerate(template.tags))
+            )
 
 
 def _holds(template: PosTemplate, keyword: Keyword, position: Position) -> bool:

@@ -1,6 +1,7 @@
 """The regular form of a lemma under a tag. The vocabulary learns the irregular ones."""
 
 import re
+from functools import lru_cache
 
 from nlg_plugin.english import plural, third_person
 
@@ -12,7 +13,9 @@ def regular_form(lemma: str, tag: str) -> str:
         return plural(lemma)
     if tag == "VBZ":
         return third_person(lemma)
-    if not (suffix := _SUFFIXES.get(tag)):
+    suffix = _SUFFIXES.get(tag)
+    # A tagger takes "tired" and "boring" for lemmas.
+    if not suffix or (suffix in ("ed", "ing") and re.search(f"[aeiou].*[^e]{suffix}$", lemma)):
         return lemma
     if lemma.endswith("e") and not (suffix == "ing" and lemma.endswith(("ee", "ye", "oe"))):
         return lemma[:-1] + suffix
@@ -22,6 +25,7 @@ def regular_form(lemma: str, tag: str) -> str:
     return lemma + (lemma[-1] if doubles else "") + suffix
 
 
+@lru_cache(maxsize=4096)
 def possible_lemmas(word: str) -> list[str]:
     """What `word` would be a regular form of, if that were a word."""
     cuts = [word[:-n] + end for n in (1, 2, 3, 4) for end in ("", "e", "y") if len(word) > n + 1]

@@ -9,6 +9,7 @@ from nlg_plugin.keywords.template import PosTemplate
 from nlg_plugin.keywords.vocabulary import Keyword
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]]+|n't|'(s|m|d|re|ve|ll)?|na|ta")
+_TAKES_NT = re.compile(r"is|are|was|were|do|does|did|ha[sd]|have|ca|wo|ai|must|(c|w|sh)ould")
 _CLINGS_RIGHT = ("(", "[", "$")
 
 
@@ -52,6 +53,8 @@ class Sentence:
                 texts[at] = article(" ".join(texts[at + 1 : at + 2]))
             elif not word.verbatim and word.text == "i":
                 texts[at] = "I"
+            elif word.text == "n't" and not (at and _TAKES_NT.fullmatch(texts[at - 1])):
+                texts[at] = "not"
         return texts
 
     def pieces(self) -> list[str]:
@@ -67,4 +70,4 @@ class Sentence:
         return pieces
 
     def __str__(self) -> str:
-        return "".join(self.pieces()).replace("can not", "cannot")
+        return "".join(self.pieces())

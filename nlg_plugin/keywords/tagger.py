@@ -11,6 +11,10 @@ _MODEL = "en_core_web_sm"
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
 
+class MissingTagger(NlgError):
+    """spaCy's model is not installed."""
+
+
 class Token(NamedTuple):
     """`lemma` is empty unless the word is a noun, verb, adjective or adverb."""
 
@@ -52,7 +56,7 @@ def _pipeline() -> Any:
         # The parser stays: without it, "is" and "have" cannot be told from main verbs.
         return spacy.load(_MODEL, exclude=["ner"])
     except OSError as error:
-        raise NlgError(
+        raise MissingTagger(
             f"spaCy's English model is not installed; run `python -m spacy download {_MODEL}`, "
             "or give the tags themselves with `pos`"
         ) from error

@@ -51,6 +51,7 @@ class Vocabulary:
     written: list[list[str]]
     tags_alone: Mapping[str, str]
     forms: Mapping[str, Mapping[str, str]]
+    classes: Mapping[str, str]  # a lemma's parts of speech, by their tags' first letters
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -88,6 +89,13 @@ class Vocabulary:
         if keyword.verbatim and keyword.tag in ("NNP", "CD"):
             return tag.startswith(_VALUE_CLASSES)
         return tag.startswith(_OPEN_CLASSES)
+
+    def attests(self, keyword: Keyword, tag: str) -> bool:
+        return (
+            keyword.verbatim
+            or tag[0] not in "NVJR"
+            or tag[0] in self.classes.get(keyword.lemma, tag)
+        )
 
     def write(self, folder: Path) -> None:
         text = json.dumps(asdict(self), separators=(",", ":"))

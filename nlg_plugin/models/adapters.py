@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import WEIGHTS
 
 _NOT_ADAPTED = ("lm_head", "pooler")
@@ -50,7 +51,7 @@ def _quietly() -> Iterator[None]:
 
 
 def pick_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device(device_name())
 
 
 def add_lora(model: Any, rank: int) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import shutil
 from pathlib import Path
 from typing import Any
@@ -12,37 +11,42 @@ from filelock import FileLock
 
 from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.models.encoding import MAX_OUTPUT_TOKENS
-from nlg_plugin.models.folder import WEIGHTS, Manifest
+from nlg_plugin.models.folder import CACHE_VARIABLE, WEIGHTS, Manifest, cache_folder
 from nlg_plugin.models.seq2seq import Seq2Seq
+from nlg_plugin.models.shortlist import OUTPUTS, vocabulary_map
 
 logger = logging.getLogger(__name__)
-
-CACHE_VARIABLE = "NLG_PLUGIN_CACHE"
 
 
 class CpuEngine:
     def __init__(self, folder: Path) -> None:
+        self._shortlisted = (folder / OUTPUTS).exists()
         try:
             converted = _converted(folder)
+            try:
+                self._translator = ctranslate2.Translator(str(converted))
+            except (RuntimeError, ValueError, IndexError, MemoryError):
+                logger.warning("The cached model %s is damaged; preparing it again.", converted)
+                shutil.rmtree(converted)
+                self._translator = ctranslate2.Translator(str(_converted(folder)))
         except OSError as error:
             raise NlgError(
                 f"cannot prepare the generator ({first_line(error)}); "
                 f"check {folder}, and that {CACHE_VARIABLE} names a writable folder"
             ) from error
-        try:
-            self._translator = ctranslate2.Translator(str(converted))
-        except (RuntimeError, ValueError) as error:
-            raise NlgError(f"the cached model {converted} is damaged; delete it") from error
 
     def decode(self, source: list[str], prefix: list[str], count: int) -> list[list[str]]:
         # One input at a time: in a batch, an output can depend on its neighbours.
         [result] = self._translator.translate_batch(
             [source],
-            target_prefix=[prefix],
+            # CTranslate2 garbles a prefix under a shortlist. The model writes it unasked, and
+            # the checks drop a candidate that does not.
+            target_prefix=None if self._shortlisted else [prefix],
             beam_size=count,
             num_hypotheses=count,
             max_decoding_length=MAX_OUTPUT_TOKENS,
-            disable_unk=True,
+            disable_unk=not self._shortlisted,
+            use_vmap=self._shortlisted,
         )
         return list(result.hypotheses)
 
@@ -63,9 +67,9 @@ class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: i
 
 def _converted(folder: Path) -> Path:
     manifest = Manifest.read(folder, "generator")
-    digest = hashlib.sha256(manifest.base.encode() + (folder / WEIGHTS).read_bytes()).hexdigest()
-    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nlg-plugin"
-    target = Path(os.environ.get(CACHE_VARIABLE) or default) / f"generator-int8-{digest[:20]}"
+    files = [file for file in (folder / WEIGHTS, folder / OUTPUTS) if file.exists()]
+    digest = hashlib.sha256(manifest.base.encode() + b"".join(f.read_bytes() for f in files))
+    target = cache_folder() / f"generator-int8-{digest.hexdigest()[:20]}"
     if target.exists():
         return target
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +78,10 @@ def _converted(folder: Path) -> Path:
             logger.info("Preparing the generator from %s. This happens once.", manifest.base)
             partial = target.with_suffix(".part")
             shutil.rmtree(partial, ignore_errors=True)
-            converter = _MergedConverter(manifest.base, Seq2Seq.load(folder))
-            converter.convert(str(partial), quantization="int8")
+            network = Seq2Seq.load(folder)
+            _MergedConverter(manifest.base, network).convert(str(partial), quantization="int8")
+            if (folder / OUTPUTS).exists():
+                lines = vocabulary_map(folder, sorted(network.tokenizer.get_vocab()))
+                (partial / "vmap.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")
             partial.rename(target)
     return target

@@ -1,6 +1,7 @@
 """A model folder: `manifest.json`, and the trained tensors in fp16 in `weights.safetensors`."""
 
 import json
+import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,12 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 SHIPPED = Path(__file__).parent.parent / "weights"
+CACHE_VARIABLE = "NLG_PLUGIN_CACHE"
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nlg-plugin"
+    return Path(os.environ.get(CACHE_VARIABLE) or default)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from transformers import AutoTokenizer
 from nlg_plugin.facts import Content, Plan
 from nlg_plugin.frame import Frame
 from nlg_plugin.models import adapters
+from nlg_plugin.models.batching import BatchingEngine
 from nlg_plugin.models.cpu_engine import CpuEngine
 from nlg_plugin.models.encoding import generator_frame, generator_input, generator_prefix
 from nlg_plugin.models.folder import Manifest
@@ -25,10 +26,10 @@ class Generator:
 
     @classmethod
     def load(cls, folder: Path) -> "Generator":
-        """On torch where there is CUDA, else on CTranslate2."""
+        """On torch in bf16 with CUDA, else on CTranslate2 in int8."""
         tokenizer = adapters.pretrained(AutoTokenizer, Manifest.read(folder, "generator").base)
-        if torch.cuda.is_available():
-            return cls(tokenizer, Seq2Seq.load(folder).to(adapters.pick_device()))
+        if (device := adapters.pick_device()).type == "cuda":
+            return cls(tokenizer, BatchingEngine(Seq2Seq.load(folder).to(device, torch.bfloat16)))
         return cls(tokenizer, CpuEngine(folder))
 
     def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]:

@@ -11,9 +11,12 @@ from nlg_plugin.keywords.vocabulary import END, PLACEHOLDER
 from nlg_plugin.models.keyword_network import BLANK, IMPOSSIBLE, TAG_IDS, Encoded, KeywordNetwork
 
 # Added to a choice's log-probability.
-KEYWORD_BONUS = 2.0
+KEYWORD_BONUS = 1.0
+_UNATTESTED_COST = 4.0  # for a noun as a verb, say, where the corpus never has it so
 _REQUIRED_BONUS = 12.0
 _EXAMPLE_BONUS = 3.0  # for the function word that the example sentence has in that place
+# The corpus is mostly about "I", but a reply is for "you".
+_PREFERRED = {"you": 1.0, "your": 1.0, "it": 0.5, "we": 0.5}
 
 _LONGEST_FREE = 26  # words of a sentence that has no template
 _EXAMPLE_TAGS = ("PRP", "PRP$", "DT", "IN", "MD", "CC", "RB", "WP", "WRB", "WDT")
@@ -79,6 +82,9 @@ def _bias(network: KeywordNetwork, request: Request, length: int, width: int) ->
     """Shape `(length, choices)`: what the request allows and prefers in each place."""
     vocabulary, written, template = network.vocabulary, network.written, request.template
     bias = torch.zeros(length, width)
+    for word, bonus in _PREFERRED.items():
+        if vocabulary.ids.get(word, written) < written:
+            bias[:, vocabulary.ids[word]] = bonus
     banned = (vocabulary.ids.get(word, written) for word in request.banned)
     bias[:, [PLACEHOLDER, *(word for word in banned if word < written)]] = IMPOSSIBLE
     for index, keyword in enumerate(request.keywords):
@@ -87,6 +93,8 @@ def _bias(network: KeywordNetwork, request: Request, length: int, width: int) ->
             elsewhere = index in request.pinned.values() and request.pinned.get(at) != index
             if elsewhere or not vocabulary.fits(keyword, tag):
                 bias[at, written + index] = IMPOSSIBLE
+            elif not vocabulary.attests(keyword, tag):
+                bias[at, written + index] -= _UNATTESTED_COST
     if not template:
         return bias
     for at, (tag, word) in enumerate(zip(template.tags, template.example, strict=False)):

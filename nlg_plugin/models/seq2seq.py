@@ -41,14 +41,27 @@ class Seq2Seq(torch.nn.Module):
         ).loss
         return loss
 
-    @torch.inference_mode()
     def decode(self, source: list[str], prefix: list[str], count: int) -> list[list[str]]:
         """The `count` best outputs of a beam of that width."""
-        to_ids, config = self.tokenizer.convert_tokens_to_ids, self.t5.config
-        start = config.decoder_start_token_id
+        return self.decode_batch([(source, prefix)], count, len(source))[0]
+
+    @torch.inference_mode()
+    def decode_batch(
+        self, inputs: Sequence[tuple[list[str], list[str]]], count: int, width: int
+    ) -> list[list[list[str]]]:
+        """Sources are padded to `width`. The prefixes must be of one length."""
+        to_ids, config, device = (
+            self.tokenizer.convert_tokens_to_ids,
+            self.t5.config,
+            self.t5.device,
+        )
+        start, pad = config.decoder_start_token_id, config.pad_token_id
+        sources = [to_ids(source) + [pad] * (width - len(source)) for source, _ in inputs]
+        ids = torch.tensor(sources, device=device)
         outputs = self.t5.generate(
-            input_ids=torch.tensor([to_ids(source)], device=self.t5.device),
-            decoder_input_ids=torch.tensor([[start, *to_ids(prefix)]], device=self.t5.device),
+            input_ids=ids,
+            attention_mask=ids != pad,
+            decoder_input_ids=torch.tensor([[start, *to_ids(p)] for _, p in inputs], device=device),
             # Our own settings, so that none of the base model's apply.
             generation_config=GenerationConfig(  # type: ignore[no-untyped-call]
                 num_beams=count,
@@ -56,7 +69,9 @@ class Seq2Seq(torch.nn.Module):
                 max_new_tokens=MAX_OUTPUT_TOKENS,
                 decoder_start_token_id=start,
                 eos_token_id=config.eos_token_id,
-                pad_token_id=config.pad_token_id,
+                pad_token_id=pad,
             ),
-        )
-        return [self.tokenizer.convert_ids_to_tokens(ids[1:]) for ids in outputs.tolist()]
+        ).tolist()
+        ended = (row[1 : [*row, config.eos_token_id].index(config.eos_token_id)] for row in outputs)
+        tokens = [self.tokenizer.convert_ids_to_tokens(row) for row in ended]
+        return [tokens[at : at + count] for at in range(0, len(tokens), count)]

@@ -1,5 +1,6 @@
 """Reads JSON Lines, and reports a bad record with its line."""
 
+import gzip
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -11,13 +12,16 @@ Record = TypeVar("Record")
 
 
 def read_records(path: Path, parse: Callable[[dict[str, Any]], Record]) -> list[Record]:
-    """`path` is a file, or a folder of .jsonl files."""
+    """`path` is a file, gzipped or not, or a folder of .jsonl files."""
     records = []
     for file in sorted(path.glob("*.jsonl")) if path.is_dir() else [path]:
         try:
-            lines = file.read_bytes().splitlines()
+            data = file.read_bytes()
+            lines = (gzip.decompress(data) if file.suffix == ".gz" else data).splitlines()
         except OSError as error:
-            raise NlgError(f"cannot read {file} ({error.strerror}); check the path") from error
+            raise NlgError(
+                f"cannot read {file} ({error.strerror or error}); check the path"
+            ) from error
         for number, line in enumerate(lines, 1):
             try:
                 if line.strip():

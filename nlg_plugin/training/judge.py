@@ -7,34 +7,38 @@ from nlg_plugin.models.encoding import judge_input
 from nlg_plugin.models.judge import Judged, Scorer
 from nlg_plugin.models.lexicon import Lexicon, own_words
 from nlg_plugin.training import corpus, loop
+from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corruption import Corrupter
 from nlg_plugin.training.mistakes import read_labelled
 from nlg_plugin.training.recipe import Recipe
 
-_LABELLED_REPEATS = 3  # real mistakes are scarcer than made ones, and worth more
+_LABELLED_REPEATS = 2  # real mistakes are scarcer than made ones, and worth more
+_FRAMES_BESIDE_ANSWERS = 0.12  # the share of them that each epoch takes
 
 
 def train(recipe: Recipe, out: Path) -> None:
     schemas = corpus.read_schemas(recipe.frames, "train")
+    answers = read_answers(recipe.answers, "train") if recipe.answers else []
     labelled = read_labelled(recipe.labelled) if recipe.labelled else []
     seeded = random.Random(recipe.seed)
-    drawn = [example for _ in range(3) for example in corpus.examples(schemas, seeded)]
+    drawn = [*answers, *(example for _ in range(3) for example in corpus.examples(schemas, seeded))]
     corrupter = Corrupter(drawn)
 
     def epoch(rng: random.Random, finishing: list[corpus.Schema]) -> list[Judged]:
+        some = [
+            s for s in schemas + finishing if not answers or rng.random() < _FRAMES_BESIDE_ANSWERS
+        ]
+        # The lexicon stops most wordings with more words of their own before they reach the judge.
+        frames = [example for example in corpus.examples(some, rng) if len(own_words(*example)) < 2]
         items = labelled * _LABELLED_REPEATS
-        for content, frame in corpus.examples(schemas + finishing, rng):
-            if len(own_words(content, frame)) > 1:
-                continue  # the lexicon stops most such wordings before they reach the judge
-            items.append(Judged(content, frame, True, True))
+        for content, frame in [*answers, *frames]:
+            # Naturalness is learnt from labels alone: corpus sentences would all say yes.
+            items.append(Judged(content, frame, True, None if labelled else True))
             if false := corrupter.corrupt(content, frame, rng):
                 items.append(Judged(content, false, False))
-        for schema in schemas:
-            traps = (corpus.fill(schema, trap, rng) for trap in schema.traps)
-            items += [Judged(*trap, False) for trap in traps if trap]
-        return items
+        traps = (corpus.fill(schema, trap, rng) for schema in some for trap in schema.traps)
+        return items + [Judged(*trap, False) for trap in traps if trap]
 
-    out.mkdir(parents=True, exist_ok=True)
     loop.train(Scorer, loop.frame_batches(epoch, _size, recipe), recipe, out)
     Lexicon.learn(drawn).write(out)
 

@@ -51,6 +51,7 @@ def learn_vocabulary(sentences: Sequence[Sequence[Token]]) -> Vocabulary:
             if w not in inflected or need[w] > tags[w].total() * 2
         },
         forms=_irregular(forms),
+        classes=_classes(forms, lemmas),
     )
 
 
@@ -61,6 +62,14 @@ def _written_tags(counts: list[Counter[str]]) -> list[list[str]]:
     ]
     wordless = set(TAGS).difference(*usual)
     return [sorted(tags | wordless if "NN" in tags else tags) for tags in usual]
+
+
+def _classes(forms: Mapping[tuple[str, str], Counter[str]], lemmas: Counter[str]) -> dict[str, str]:
+    classes: dict[str, set[str]] = defaultdict(set)
+    for (lemma, tag), seen in forms.items():
+        if seen.total() >= min(0.01 * lemmas[lemma], 5):
+            classes[lemma].add(tag[0])
+    return {lemma: "".join(sorted(letters)) for lemma, letters in classes.items()}
 
 
 def _irregular(forms: Mapping[tuple[str, str], Counter[str]]) -> dict[str, dict[str, str]]:

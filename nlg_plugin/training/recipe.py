@@ -15,15 +15,15 @@ PUBLIC_SETS = ("rel2text", "fetaqa", "e2e_cleaned", "viggo")
 _REQUIRED = ("version", "model", "steps")
 _OPTIONAL = ("batch_size", "learning_rate", "seed", "save_every")
 _FRAME_KEYS = (
-    "base",
-    "frames",
-    "answers",
-    "public",
-    "labelled",
-    "lora_rank",
-    "threshold",
-    "finish",
+    ("base", "frames"),
+    ("answers", "public", "labelled", "lora_rank", "threshold", "finish"),
 )
+# Each model's required and optional keys.
+_KEYS = {
+    "keywords": (("text",), ("sentences",)),
+    "focus": (("base", "questions"), ("wikisql", "threshold")),
+}
+_COUNTS = {"steps", "batch_size", "save_every", "seed", "lora_rank", "sentences", "wikisql"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,31 +80,41 @@ class TextRecipe(Schedule):
     sentences: int | None = None
 
 
-def read_recipe(path: Path, model: str) -> Recipe | TextRecipe:
+@dataclass(frozen=True, kw_only=True)
+class QuestionRecipe(Schedule):
+    """For the focus model."""
+
+    base: str
+    questions: tuple[Path, ...]
+    wikisql: int = 0
+    threshold: float | None = None
+
+    def manifest(self) -> Manifest:
+        return Manifest(self.model, self.base, 0, self.threshold, self.settings())
+
+
+def read_recipe(path: Path, model: str) -> Schedule:
     document = read_yaml(path)
     keys = document.mapping(required=_REQUIRED)
     keys["version"].require_version(1)
     if (named := keys["model"].text()) != model:
         raise keys["model"].error(f"this recipe is for the {named}; run `train {named}`")
-    own = ("text", "sentences") if model == "keywords" else _FRAME_KEYS
-    document.mapping((*_REQUIRED, *_OPTIONAL, *own), own[:1] if model == "keywords" else own[:2])
+    required, optional = _KEYS.get(model, _FRAME_KEYS)
+    document.mapping((*_REQUIRED, *_OPTIONAL, *required, *optional), required)
 
     fields: dict[str, Any] = {"model": model}
-    for key in keys.keys() & {
-        "steps",
-        "batch_size",
-        "save_every",
-        "seed",
-        "lora_rank",
-        "sentences",
-    }:
+    for key in keys.keys() & _COUNTS:
         fields[key] = keys[key].integer(0 if key == "seed" else 1, 10**9)
     for key in keys.keys() & {"learning_rate", "threshold"}:
         fields[key] = keys[key].fraction()
     for key in keys.keys() & {"frames", "answers", "labelled"}:
         fields[key] = _beside(keys[key])
+    for key in keys.keys() & {"text", "questions"}:
+        fields[key] = tuple(map(_beside, keys[key].one_or_more()))
     if model == "keywords":
-        return TextRecipe(text=tuple(map(_beside, keys["text"].one_or_more())), **fields)
+        return TextRecipe(**fields)
+    if model == "focus":
+        return QuestionRecipe(base=keys["base"].text(), **fields)
     public = keys["public"].mapping(PUBLIC_SETS) if "public" in keys else {}
     return Recipe(
         base=keys["base"].text(),

@@ -8,13 +8,13 @@ from typing import Any
 
 from tqdm import tqdm
 
+from nlg_plugin.answering.sentences import order_for
 from nlg_plugin.hints import TableHints
 from nlg_plugin.kb.schema import Row, Table
 from nlg_plugin.kb.table_file import open_table
 from nlg_plugin.reply import Reply
-from nlg_plugin.rules import Rule
+from nlg_plugin.rules.rule import Rule
 from nlg_plugin.samples import SAMPLE_ROWS, Samples
-from nlg_plugin.sentences import order_for
 from nlg_plugin.training.json_lines import read_records
 from nlg_plugin.training.recipe import public_data
 from nlg_plugin.wording.writer import Order, Writer

@@ -51,7 +51,7 @@ class Draft:
 class Drafter:
     def __init__(self, planner: Planner, generator: Generator, judge: Judge) -> None:
         self.planner, self.generator, self.judge = planner, generator, judge
-        self._lock = threading.Lock()  # tokenizers are not thread-safe
+        self._lock = threading.Lock()  # a tokenizer that pads is not thread-safe
         self.draft = lru_cache(maxsize=4096)(self._draft)
 
     def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]:
@@ -81,10 +81,10 @@ class Drafter:
         return Draft(tuple(candidate.frame for candidate in chosen), tuple(drawn))
 
     def candidates(self, content: Content, plan: Plan) -> list[Candidate]:
+        frames = list(dict.fromkeys(self.generator.frames(content, plan, CANDIDATES)))
+        refusals = {f: refusal(f, content, plan) or misused_label(f, content) for f in frames}
+        screened = [frame for frame in frames if not refusals[frame]]
         with self._lock:
-            frames = list(dict.fromkeys(self.generator.frames(content, plan, CANDIDATES)))
-            refusals = {f: refusal(f, content, plan) or misused_label(f, content) for f in frames}
-            screened = [frame for frame in frames if not refusals[frame]]
             reviews = dict(zip(screened, self.judge.review(content, screened), strict=True))
         candidates = []
         for rank, frame in enumerate(frames):

@@ -12,14 +12,14 @@ from nlg_plugin.facts import Content, Fact, Kind
 from nlg_plugin.frame import Frame
 from nlg_plugin.keywords.brief import Brief
 from nlg_plugin.keywords.composition import Model, Pin, compose, request_for
-from nlg_plugin.keywords.sentence import Request, Sentence
+from nlg_plugin.keywords.sentence import Sentence
 from nlg_plugin.keywords.vocabulary import Keyword
 from nlg_plugin.wording.attachment import misplaced_label
 from nlg_plugin.wording.drafting import Candidate, Draft
 from nlg_plugin.wording.keyword_screen import NEGATIONS, UNWANTED_PRONOUNS, keyword_refusal
 
 _BEAM = 8
-_MOST_CANDIDATES = 16
+_MOST_CANDIDATES = 40
 _ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to the same with values swapped
 
 # The word that the model sees in place of a value, so that it picks the right preposition.
@@ -66,28 +66,20 @@ class KeywordDrafter:
             for pin in [*pins, None] if brief.templates or not pins else pins:
                 sentences = compose(self.model, request, brief.templates, pin, _BEAM)
                 for sentence in sentences[:_MOST_CANDIDATES]:
-                    drawn.append(self._checked(sentence, request, facts, shown, content))
-                if passed := dict.fromkeys(c.frame for c in drawn if not c.refusal):
-                    return Draft(tuple(passed)[:variety], tuple(drawn))
+                    frame = _frame(sentence, facts)
+                    refusal = (
+                        keyword_refusal(sentence, request, shown, self.model.vocabulary)
+                        or misplaced_label(frame, content)
+                        or self._doubt(frame, content, from_bank=not brief.templates)
+                    )
+                    drawn.append(Candidate(frame.plan, frame, refusal, sentence.score))
+                    if len({c.frame for c in drawn if not c.refusal}) == variety:
+                        break
+                if frames := tuple(dict.fromkeys(c.frame for c in drawn if not c.refusal)):
+                    return Draft(frames, tuple(drawn))
         return Draft((), tuple(drawn))
 
-    def _checked(
-        self,
-        sentence: Sentence,
-        request: Request,
-        facts: Mapping[int, int],
-        shown: set[str],
-        content: Content,
-    ) -> Candidate:
-        frame = _frame(sentence, facts)
-        refusal = (
-            keyword_refusal(sentence, request, shown)
-            or misplaced_label(frame, content)
-            or self._unclear_roles(frame, content)
-        )
-        return Candidate(frame.plan, frame, refusal, sentence.score)
-
-    def _unclear_roles(self, frame: Frame, content: Content) -> str | None:
+    def _doubt(self, frame: Frame, content: Content, *, from_bank: bool) -> str | None:
         """The model cannot tell two names apart, so it cannot know who did what to whom."""
         tags = [_placeholder(content.facts[index]).tag for index in frame.plan]
         rivals = []
@@ -96,10 +88,10 @@ class KeywordDrafter:
                 plan = list(frame.plan)
                 plan[a], plan[b] = plan[b], plan[a]
                 rivals.append(Frame(frame.words, tuple(plan)))
-        if not rivals:
+        if not rivals and not (from_bank and len(tags) > 1):  # nobody chose a bank's template
             return None
         own, *others = self.judge.beliefs(content, [frame, *rivals])
-        if own < self.judge.threshold or own < max(others) + _ROLE_MARGIN:
+        if own < self.judge.threshold or own < max(others, default=0) + _ROLE_MARGIN:
             return f"the judge cannot tell that each value has its own role ({own:.2f})"
         return None
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from nlg_plugin.keywords.sentence import Request, Sentence
 from nlg_plugin.keywords.template import NAME_TAGS
+from nlg_plugin.keywords.vocabulary import Vocabulary
 
 NEGATIONS = frozenset("not n't no never none nor neither without nobody nothing".split())
 # A bot speaks as "I" or "we" to "you", and knows nobody's gender.
@@ -18,11 +19,17 @@ _NEUTRAL = frozenset(
 _EXAMPLE_TAGS = ("DT", "IN", "MD", "PRP", "CC", "RB", "RP", "UH", "W", "TO")
 
 
-def keyword_refusal(sentence: Sentence, request: Request, shown: Collection[str]) -> str | None:
+def keyword_refusal(
+    sentence: Sentence, request: Request, shown: Collection[str], vocabulary: Vocabulary
+) -> str | None:
     """`shown` are the words of the rule's example sentences, whose function words may be used."""
     if dropped := request.required - sentence.said():
         return f"drops {request.keywords[min(dropped)].text}"
     for word in sentence.words:
+        if word.keyword is not None and not vocabulary.attests(
+            request.keywords[word.keyword], word.tag
+        ):
+            return f"makes up a form: {word.text!r}"
         if word.keyword is not None or word.text in _NEUTRAL:
             continue
         if word.text in NEGATIONS:

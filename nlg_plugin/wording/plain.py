@@ -21,9 +21,8 @@ def plain_plan(content: Content) -> Plan:
     """The order that plain wording reads best in: the row's name early, the focus pinned."""
     focus, subject = content.focus, content.subject
 
-    def place(index: int) -> tuple[bool, bool, bool, bool]:
-        word = phrases_of(content.facts[index], "").qualifier.split()[0]
-        return index != subject, index == focus, word == "whose", word == "that"
+    def place(index: int) -> tuple[bool, bool, int]:
+        return index != subject, index == focus, _weight(phrases_of(content.facts[index], ""))
 
     order = sorted(range(len(content.facts)), key=place)
     if focus is None or content.pin is None:
@@ -45,8 +44,21 @@ def listed_frame(words: Sequence[str], content: Content) -> Frame:
     return Frame(tuple(between), tuple(range(count)))
 
 
+def described(noun: str, facts: Sequence[Fact], *, several: bool) -> str:
+    """ "shops in Oslo whose owner is Ann"."""
+    said = sorted(enumerate(phrases_of(fact, "") for fact in facts), key=lambda p: _weight(p[1]))
+    phrases = [phrases for _, phrases in said]
+    text = _described(noun.replace(VALUE, ""), _of_several(phrases) if several else phrases)
+    return Frame(tuple(text.split(VALUE)), tuple(at for at, _ in said)).fill(facts)
+
+
+def _weight(phrases: Phrases) -> int:
+    """ "in Oslo" comes before "that has wifi", and that before "whose owner is Ann"."""
+    return {"that": 1, "whose": 2}.get(phrases.qualifier.split()[0], 0)
+
+
 def _sentence(content: Content, plan: Plan) -> str:
-    noun = _row_noun(content.table)
+    noun = row_noun(content.table)
     said = [phrases_of(content.facts[index], noun) for index in plan]
     if content.subject not in plan:
         first = content.pin == "first"
@@ -74,9 +86,12 @@ def _sentence(content: Content, plan: Plan) -> str:
     if not before:
         if (content.pin == "last" and after[-1].noun) or (len(after) == 1 and not is_answer):
             return _about(after[-1].closing, _aside(row, after[:-1], who))
-        if any(phrases.qualifier.startswith("whose ") for phrases in after):
+        if is_answer and any(phrases.qualifier.startswith("whose ") for phrases in after):
             return f"{row} {verb} {_described(the_row, after)}"
-        return f"{row} {join_list([phrases.predicate for phrases in after])}"
+        predicates = [phrases.predicate for phrases in after]
+        if all(p.noun and p.predicate.startswith("has ") for p in after):
+            predicates[1:] = [predicate.removeprefix("has ") for predicate in predicates[1:]]
+        return f"{row} {join_list(predicates)}"
     row = _aside(row, after, who)
     if len(before) == 1:
         return _about(before[0].opening, row)
@@ -128,7 +143,7 @@ def _plural(predicate: str) -> str:
     return f"{forms.get(verb, singular(verb))} {rest}"
 
 
-def _row_noun(table: str) -> str:
+def row_noun(table: str) -> str:
     last = table.rsplit(" ", 1)[-1]
     return singular(last) if is_plural(last) and last not in _VAGUE_TABLES else "entry"
 

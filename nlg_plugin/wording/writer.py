@@ -33,6 +33,17 @@ class Order:
     def model(self) -> Source:
         return "keywords" if self.brief else "generator"
 
+    @property
+    def shape(self) -> tuple[object, ...]:
+        """All that the models are told, and so all that their wording depends on."""
+        return self.sample, self.plan, self.variety, self.brief
+
+    @property
+    def is_draftable(self) -> bool:
+        """A POS template has no place for an empty cell, nor for "not"."""
+        sayable = {fact.key for fact in self.content.facts if fact.kind is not Kind.YES_NO}
+        return not self.brief or (sayable == set(self.brief.values) and not self.brief.lacks)
+
     def plain(self) -> Frame:
         if self.brief and not self.table:
             return listed_frame(self.brief.words, self.content)
@@ -49,19 +60,19 @@ class Writer:
         """None when the model that the order needs is off."""
         if self.drafter and not order.brief:
             return self.drafter.draft(order.sample, order.plan, order.variety)
-        if not self.keywords or not order.brief:
-            return None
-        # A template has no place for an empty cell, nor for "not".
-        if {f.key for f in order.content.facts if f.kind is not Kind.YES_NO} != {
-            *order.brief.values
-        }:
-            return Draft((), ())
-        return self.keywords.draft(order.brief, order.sample, order.variety)
+        if self.keywords and order.brief and order.is_draftable:
+            return self.keywords.draft(order.brief, order.sample, order.variety)
+        return None
+
+    def approved_texts(self, order: Order) -> tuple[str, ...]:
+        if not self.approved.by_shape:
+            return ()
+        return self.approved.texts(Shape.of(order.table, order.content, order.plan))
 
     def write(self, order: Order) -> Reply:
         content = order.content
         keys = [fact.key for fact in content.facts]
-        if texts := self.approved.texts(Shape.of(order.table, content, order.plan)):
+        if texts := self.approved_texts(order):
             text = texts[order.seed % min(order.variety, len(texts))]
             return _reply(Frame.parse(text, keys), content, "approved", ())
         notes: tuple[str, ...] = ("models: off",)

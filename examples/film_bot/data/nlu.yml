@@ -58,6 +58,21 @@ nlu:
       - what should I watch
       - recommend something
       - any tip for tonight
+  - intent: book
+    examples: |
+      - book a seat for [Friday](day)
+      - reserve a seat on [Sunday](day)
+      - I want to book for [Monday](day)
+      - book me a ticket for [Saturday](day)
+  - lookup: day
+    examples: |
+      - Monday
+      - Tuesday
+      - Wednesday
+      - Thursday
+      - Friday
+      - Saturday
+      - Sunday
   - lookup: movie
     examples: |
       - Kids in Love

@@ -10,6 +10,8 @@ rules:
     steps: [{intent: ask_director}, {action: utter_director}]
   - rule: ask_table
     steps: [{intent: ask_table}, {action: utter_kb}]
+  - rule: book
+    steps: [{intent: book}, {action: utter_booked}]
   - rule: ask_tip
     steps: [{intent: ask_tip}, {action: action_tip}]
   - rule: start the form

@@ -1,9 +1,9 @@
-"""Reads a rules file and checks it against the tables. docs/rules.md describes the format."""
+"""Reads a rules file and checks it against the tables."""
 
 import itertools
 import logging
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -11,9 +11,12 @@ from nlg_plugin.errors import NlgError, suggest
 from nlg_plugin.facts import Position
 from nlg_plugin.frame import Frame
 from nlg_plugin.hints import TableHints
+from nlg_plugin.kb.catalog import UnknownTable
 from nlg_plugin.kb.schema import Table
-from nlg_plugin.keyword_rules import KEYWORD_KEYS, read_brief
-from nlg_plugin.keywords.brief import Brief
+from nlg_plugin.kb.selection import Sort
+from nlg_plugin.rules.keywords import KEYWORD_KEYS, read_brief
+from nlg_plugin.rules.rule import CASES, Rule, RuleSet
+from nlg_plugin.rules.where import read_tests
 from nlg_plugin.values import DATE_STYLES, FORMATS, ColumnHint
 from nlg_plugin.yaml_file import Node, read_yaml
 
@@ -21,67 +24,12 @@ logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 MAX_VARIETY = 5
+MAX_LIMIT = 50
 
 _RULE_KEYS = (
-    "intent", "response", "table", "where", "focus", "answer", "say", "plan", "text", "variety",
-    *KEYWORD_KEYS,
+    "intent", "response", "table", "columns", "where", "focus", "answer", "say", "plan", "text",
+    "variety", "sort", "limit", "count", "buttons", "otherwise", *KEYWORD_KEYS,
 )  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Rule:
-    """`where` maps a column to the name of the argument, entity or slot that holds its value.
-
-    Only a rule with keywords may have no table.
-    """
-
-    response: str
-    table: str
-    intents: tuple[str, ...] = ()
-    where: Mapping[str, str] = field(default_factory=dict)
-    focus: str | None = None
-    answer: Position | None = None
-    say: tuple[str, ...] = ()
-    plan: tuple[str, ...] = ()
-    text: str | None = None
-    variety: int = 1
-    brief: Brief | None = None
-    origin: str = "the defaults"
-
-    def columns(self) -> set[str]:
-        focus = [self.focus] if self.focus and not self.brief else []
-        return {*self.where, *self.say, *self.plan, *focus}
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether it says what to state. If not, the question must."""
-        return bool(self.focus or self.plan or self.brief)
-
-    def outside_values(self, columns: Collection[str]) -> list[str]:
-        """The keywords in braces that the conversation must supply."""
-        return [name for name in (self.brief.values if self.brief else ()) if name not in columns]
-
-    def shadows(self, later: "Rule") -> bool:
-        covers = not self.intents or (later.intents and {*later.intents} <= {*self.intents})
-        return self.response == later.response and bool(covers)
-
-
-@dataclass(frozen=True)
-class RuleSet:
-    rules: tuple[Rule, ...] = ()
-    tables: Mapping[str, TableHints] = field(default_factory=dict)
-
-    def match(self, response: str, intent: str | None) -> Rule | None:
-        for rule in self.rules:
-            if rule.response == response and (not rule.intents or intent in rule.intents):
-                return rule
-        return None
-
-    def for_focus(self, table: str, focus: str) -> Rule | None:
-        return next((r for r in self.rules if (r.table, r.focus) == (table, focus)), None)
-
-    def hints(self, table: str) -> TableHints:
-        return self.tables.get(table) or TableHints(table)
 
 
 def read_rules(path: Path, tables: Mapping[str, Table]) -> RuleSet:
@@ -103,8 +51,8 @@ def read_rules(path: Path, tables: Mapping[str, Table]) -> RuleSet:
 
 def _table(name: str, node: Node, tables: Mapping[str, Table]) -> Table:
     if name not in tables:
-        fix = suggest(name, tables) if tables else "load it with `nlg-plugin kb load`"
-        raise node.error(f"unknown table {name!r}; {fix}")
+        unknown = UnknownTable(name, tables)
+        raise node.error(str(unknown)) from unknown
     return tables[name]
 
 
@@ -117,36 +65,43 @@ def _by_column(node: Node, table: Table) -> dict[str, Node]:
 
 
 def _hints(table: Table, node: Node) -> TableHints:
-    keys = node.mapping(("label", "subject", "columns"))
-    columns = _by_column(keys["columns"], table) if "columns" in keys else {}
+    keys = node.mapping(("label", "subject", "columns", "unknown"))
+    nodes = _by_column(keys["columns"], table) if "columns" in keys else {}
+    columns = {column: _column_hint(hint) for column, hint in nodes.items()}
+    for column in table.columns if "unknown" in keys else ():
+        hint = columns.get(column, ColumnHint())
+        columns[column] = hint if hint.unknown else replace(hint, unknown=_texts(keys["unknown"]))
     return TableHints(
         table.name,
         keys["label"].text() if "label" in keys else None,
         keys["subject"].choice(table.columns, "column") if "subject" in keys else None,
-        {column: _column_hint(hint) for column, hint in columns.items()},
+        columns,
     )
 
 
 def _column_hint(node: Node) -> ColumnHint:
-    keys = node.mapping(("label", "unit", "currency", "format", "date_style"))
+    keys = node.mapping(("label", "unit", "currency", "format", "date_style", "unknown"))
     for key, choices in (("format", FORMATS), ("date_style", DATE_STYLES)):
         if key in keys:
             keys[key].choice(choices, key)
-    return ColumnHint(**{key: value.text() for key, value in keys.items()})
+    unknown = _texts(keys.pop("unknown", None))
+    return ColumnHint(**{key: value.text() for key, value in keys.items()}, unknown=unknown)
+
+
+def _texts(node: Node | None) -> tuple[str, ...]:
+    return tuple(item.text() for item in node.one_or_more()) if node else ()
 
 
 def _rule(node: Node, tables: Mapping[str, Table]) -> Rule:
     keys = node.mapping(_RULE_KEYS, required=["response"])
-    brief = read_brief(keys)
-    for key in keys.keys() & ({"say", "plan"} if brief else ()):
-        raise keys[key].error(f"`{key}` does not go with `keywords`; list its columns there")
+    if "columns" in keys and "table" in keys:
+        raise keys["columns"].error("`columns` does not go with `table`; remove one")
     if "table" in keys:
         table = _table(keys["table"].text(), keys["table"], tables)
-    elif brief and "where" not in keys:
-        table = Table("", "", (), 0)
+    elif keys.keys() & {"keywords", "columns"} and "where" not in keys:
+        table = Table("", "", _texts(keys.get("columns")), 0)
     else:
         raise node.error("this rule has no `table`; name the table that answers it")
-    focuses = brief.values if brief else table.columns
 
     def columns(key: str) -> tuple[str, ...]:
         items = keys[key].one_or_more() if key in keys else []
@@ -155,29 +110,64 @@ def _rule(node: Node, tables: Mapping[str, Table]) -> Rule:
             raise keys[key].error(f"`{key}` names a column twice; remove one")
         return names
 
+    named = [column for column in _texts(keys.get("focus")) if column in table.columns]
+    brief = read_brief(keys, table.columns, [*named, *columns("say"), *columns("plan")])
+    focuses = brief.values if brief else table.columns
     where = _by_column(keys["where"], table) if "where" in keys else {}
     answer = keys["answer"].choice(("first", "last"), "answer") if "answer" in keys else None
     rule = Rule(
         response=keys["response"].text(),
         table=table.name,
-        intents=tuple(n.text() for n in keys["intent"].one_or_more()) if "intent" in keys else (),
-        where={column: name.text() for column, name in where.items()},
+        intents=_texts(keys.get("intent")),
+        where=tuple(test for column, value in where.items() for test in read_tests(column, value)),
         focus=keys["focus"].choice(focuses, "value" if brief else "column")
         if "focus" in keys
         else None,
         answer=cast(Position | None, answer),
-        say=columns("say"),
-        plan=columns("plan"),
+        say=() if brief else columns("say"),
+        plan=() if brief else columns("plan"),
         text=keys["text"].text() if "text" in keys else None,
         variety=keys["variety"].integer(1, MAX_VARIETY) if "variety" in keys else 1,
         brief=brief,
+        sort=_sort(keys["sort"], table) if "sort" in keys else None,
+        limit=keys["limit"].integer(1, MAX_LIMIT) if "limit" in keys else None,
+        count="count" in keys and keys["count"].flag(),
+        buttons=tuple(_button(n, table) for n in keys["buttons"].items())
+        if "buttons" in keys
+        else (),
+        own_columns=() if table.name else table.columns,
         origin=f"{node.path}:{node.line}",
     )
+    if brief and len(brief.values) == 1:
+        rule = replace(rule, focus=brief.values[0])
     if rule.text:
-        read_frame(keys["text"], (*table.columns, *focuses))
+        read_frame(keys["text"], (*table.columns, *focuses, *(["total"] if rule.count else [])))
     if rule.plan:
         _check_plan(rule, keys["plan"])
+    if "otherwise" in keys:
+        return replace(rule, otherwise=_otherwise(keys["otherwise"], rule))
     return rule
+
+
+def _sort(node: Node, table: Table) -> Sort:
+    descending = node.text() not in table.columns and node.text().startswith("-")
+    column = replace(node, value=node.text()[descending:]).choice(table.columns, "column")
+    return Sort(column, descending)
+
+
+def _button(node: Node, table: Table) -> tuple[str, str]:
+    keys = node.mapping(("title", "payload"), required=("title", "payload"))
+    for value in keys.values():
+        read_frame(value, table.columns)
+    return keys["title"].text(), keys["payload"].text()
+
+
+def _otherwise(node: Node, rule: Rule) -> dict[str, str]:
+    names = [name for test in rule.where for name in (test.column, test.operand.name) if name]
+    cases = node.mapping(CASES)
+    for case, text in cases.items():
+        read_frame(text, (*names, *(("total", "answers") if case == "several" else ())))
+    return {case: text.text() for case, text in cases.items()}
 
 
 def read_frame(node: Node, columns: tuple[str, ...]) -> Frame:

@@ -1,0 +1,1 @@
+"""Speed, as ratios within one run. docs/speed.md has the figures."""

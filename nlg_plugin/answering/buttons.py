@@ -1,0 +1,52 @@
+"""Buttons: those that answer our own questions, and those that a rule adds."""
+
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from nlg_plugin.frame import Frame
+from nlg_plugin.kb.schema import Row
+from nlg_plugin.rules.rule import Rule
+from nlg_plugin.turn import PICKED_COLUMN, PICKED_ROW, Turn
+
+Button = dict[str, str]
+
+
+def choice(
+    title: str, row: Mapping[str, str | None], focus: str | None, rule: Rule, turn: Turn
+) -> Button:
+    """Asks the same intent again. The payload holds all that a later answer needs."""
+    named = {
+        test.operand.name: row[test.column]
+        for test in rule.inputs
+        if test.operator == "is" and not test.operand.role and row.get(test.column)
+    }
+    column = {PICKED_COLUMN: focus} if focus else {}
+    entities = json.dumps({**named, PICKED_ROW: row, **column}, ensure_ascii=False)
+    intent = turn.intent or next(iter(rule.intents), "inform")
+    return {"title": " ".join(title.split()), "payload": f"/{intent}{entities}"}
+
+
+def of_rule(
+    rule: Rule,
+    columns: Sequence[str],
+    rows: Sequence[Row],
+    widen: Callable[[Row, list[str]], Row | None],
+) -> Iterator[Button]:
+    """A button with placeholders is made for each row that has their values."""
+    seen = []
+    for texts in rule.buttons:
+        title, payload = (Frame.parse(text, columns) for text in texts)
+        used = [columns[index] for index in (*title.plan, *payload.plan)]
+        for row in [widen(row, used) for row in rows] if used else [{}]:
+            if row is not None and all(row.get(column) for column in used):
+                cells = [row.get(column) or "" for column in columns]
+                # In a command, a value stands between JSON's quotes.
+                escaped = [json.dumps(cell, ensure_ascii=False)[1:-1] for cell in cells]
+                sent = escaped if texts[1].startswith("/") else [cell.lstrip("/") for cell in cells]
+                button = {
+                    "title": title.join(cells.__getitem__),
+                    "payload": payload.join(sent.__getitem__),
+                }
+                if button not in seen:
+                    seen.append(button)
+                    yield button

@@ -1,0 +1,64 @@
+"""Picks the column that a question asks for, or says that it is unsure."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.models.folder import WEIGHTS, Manifest
+from nlg_plugin.reading.focus_features import Features, Query, features
+from nlg_plugin.reading.focus_network import LAYERS, MEMBERS, logits
+from nlg_plugin.reading.word_vectors import Array, WordVectors
+
+_WORTH_OFFERING = 0.1
+
+
+@dataclass(frozen=True)
+class Focus:
+    """`column` when sure. Otherwise `likely` holds the columns worth offering, if any are."""
+
+    column: str | None = None
+    likely: tuple[str, ...] = ()
+    belief: float = 0.0
+
+
+class FocusModel:
+    def __init__(self, folder: Path) -> None:
+        self.threshold = Manifest.read(folder, "focus").threshold or 0.5
+        try:
+            self._vectors, tensors = WordVectors.read(folder), load_file(folder / WEIGHTS)
+            self._members = [
+                {name: tensors[f"members.{at}.{name}"].astype(np.float32) for name in LAYERS}
+                for at in range(MEMBERS)
+            ]
+        except (OSError, KeyError, ValueError, SafetensorError) as error:
+            raise NlgError(
+                f"cannot read {folder} ({first_line(error)}); restore the folder or train again"
+            ) from error
+
+    def knows(self, word: str) -> bool:
+        return self._vectors.rank(word) is not None
+
+    def beliefs(self, query: Query) -> Array:
+        """One for each column, then one that the question asks for none of them."""
+        batch = Features(*(part[None] for part in features(query, self._vectors)))
+        scores = np.concatenate([logits(np, m, batch, lambda x: x) for m in self._members])
+        odds = np.exp(scores - scores.max(-1, keepdims=True))
+        beliefs: Array = (odds / odds.sum(-1, keepdims=True)).mean(0)
+        return beliefs
+
+    def focus(self, query: Query) -> Focus:
+        beliefs = self.beliefs(query)[:-1].tolist()
+        ranked = sorted(zip(beliefs, query.columns, strict=True), key=lambda pair: -pair[0])
+        likely = tuple(column.name for belief, column in ranked if belief >= _WORTH_OFFERING)
+        belief, best = ranked[0]
+        return Focus(best.name if belief >= self.threshold else None, likely, belief)
+
+
+@lru_cache(maxsize=2)
+def load_focus_model(folder: Path) -> FocusModel:
+    return FocusModel(folder)

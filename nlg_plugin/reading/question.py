@@ -1,0 +1,223 @@
+"""Puts together what a question says: its conditions, what it refers to, and what it asks for."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
+from nlg_plugin.facts import Kind
+from nlg_plugin.kb.schema import Table
+from nlg_plugin.kb.selection import Selection
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.reading import ranges
+from nlg_plugin.reading.focus import Focus, FocusModel
+from nlg_plugin.reading.focus_features import Column, query_of
+from nlg_plugin.reading.mentions import MASK, Mention, Scanner, masked
+from nlg_plugin.reading.references import Reference, read_reference
+from nlg_plugin.samples import Samples
+
+_LONGEST_QUESTION = 2000
+# A look-up that ignored one of these would answer another question.
+_BEYOND_US = re.compile(
+    r"\b(not|without|except|\w+n['’]t|than|between|average|cheapest|most|least|highest|lowest|best"
+    r"|worst|largest|biggest|smallest|longest|shortest|oldest|newest|latest|earliest|youngest"
+    r"|no(?= [a-z]{3})|(?:over|under|above|below|before|after)(?= [\d$£€]))\b",
+    re.IGNORECASE,
+)
+_SEARCHING = re.compile(
+    r"\b(which|who|what(?!['’]?s| is| are| was)|any|are there|find|show|list|how many|with|that)\b",
+    re.IGNORECASE,
+)
+# The word before a value, the header words that it points to, and how surely.
+_POINTERS = [
+    ("from", "origin from source sender start", 3),
+    ("to", "destination to target recipient end", 3),
+    ("played|plays|as", "role character part", 1),
+    ("in", "city location town country state region film movie title year", 1),
+]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`unknown` are names that the table lacks, and `rest` is the text without its values."""
+
+    selection: Selection
+    limit: int | None
+    mentions: tuple[Mention, ...]  # each with its one column
+    rest: str
+    reference: Reference | None
+    unknown: tuple[str, ...]
+    unsupported: str | None
+    fit: tuple[bool, int, int]  # higher is a likelier reading
+
+
+def asks_who(text: str) -> bool:
+    asking = re.search(r"\b(who|whom|whose|what|which|when|where|how)\b", text, re.IGNORECASE)
+    return asking is not None and asking[1].lower().startswith("who")
+
+
+class QuestionReader:
+    def __init__(self, kb: Snapshot, table: Table, samples: Samples, model: FocusModel) -> None:
+        self._kb, self._table, self._samples, self._model = kb, table, samples, model
+        self.scanner = Scanner(kb, table, samples, model.knows)
+        hints = samples.hints
+        self.subject = hints.subject_among(table.columns)
+        self._name = hints.shown_name
+        self._labels = {column: hints.column_label(column) for column in table.columns}
+        self._nouns = content_stems(f"{self._name} {self._labels[self.subject]}") - {stem("name")}
+        self._columns = [
+            Column(c, label, next(iter(samples.column(c)), None), c == self.subject)
+            for c, label in self._labels.items()
+        ]
+
+    def read(self, text: str, preferred: Collection[str] = ()) -> Reading:
+        """A value that several columns hold goes to a `preferred` one, if it can."""
+        text = text[:_LONGEST_QUESTION]
+        headers = [span for span, _ in self.scanner.numbered_headers(text)]
+        mentions = self.scanner.mentions(text)
+        # "2009" may be a header and a value too, but the 2 of "team 2" is only the header's.
+        mentions = [
+            m
+            for m in mentions
+            if not any(a <= m.start and m.end <= b and b - a > m.end - m.start for a, b in headers)
+        ]
+        # Only a value of several words can hide a phrase: "Over the Top", and not "over 40".
+        phrases = masked(text, [(m.start, m.end) for m in mentions if not _is_bare(text, m)])
+        measures = ranges.Measures(self._labels, self._samples.measures, self._asked_by)
+        compared = ranges.comparisons(phrases, measures)
+        taken = [span for span, _, _ in compared]
+        extreme = ranges.superlative(masked(phrases, taken), measures)
+        taken += [extreme[0]] if extreme else []
+        mentions = [m for m in mentions if all(m.end <= a or b <= m.start for a, b in taken)]
+
+        rest = masked(text, [*taken, *((m.start, m.end) for m in mentions)])
+        reference = read_reference(rest, self._nouns)
+        unknown = self.scanner.unknown_names(
+            masked(rest, [*headers, *([reference.span] if reference else [])])
+        )
+        chosen, where, fit = self._assign(text, rest, mentions, preferred)
+        # Of one row, "its best lap" ranks nothing.
+        one_row = len(where.get(self.subject, ())) == 1 and not self._samples.repeats
+        words = (w for w in _BEYOND_US.findall(rest) if not (one_row and w.lower().endswith("st")))
+        beyond = (word for word in words if not self.scanner.is_own(word))
+        return Reading(
+            Selection(where, tuple(c for _, _, c in compared), extreme[1] if extreme else None),
+            extreme[2] if extreme else None,
+            chosen,
+            rest,
+            reference,
+            tuple(text[start:end] for start, end in unknown),
+            next(beyond, None),
+            (fit[0] and not unknown, *fit[1:]),
+        )
+
+    def focus(self, text: str, reading: Reading, given: Collection[str]) -> Focus:
+        """`given` are the columns whose values are known, from the question or from before."""
+        names, parts, at = list(self._labels), list[str | int](), 0
+        for mention in reading.mentions:
+            parts += [text[at : mention.start], names.index(mention.columns[0])]
+            at = mention.end
+        closed = {*given, *(comparison.column for comparison in reading.selection.comparisons)}
+        searches = self.subject not in closed and bool(self._nouns & content_stems(reading.rest))
+        if reading.selection.sort and self.subject not in closed:
+            closed.add(reading.selection.sort.column)
+            searches = True
+        numbered = {column for _, column in self.scanner.numbered_headers(reading.rest)} - closed
+        if len(numbered) == 1:  # the model reads no digits
+            return Focus(numbered.pop(), belief=1.0)
+        shut = frozenset(names.index(column) for column in closed)
+        focus = self._model.focus(query_of([*parts, text[at:]], self._name, self._columns, shut))
+        if focus.column or not searches:
+            return focus
+        named = any(
+            content_stems(self._labels[c]) & content_stems(reading.rest)
+            for c in focus.likely
+            if c != self.subject
+        )
+        return focus if named else Focus(self.subject)
+
+    def counted(self, reading: Reading) -> str | None:
+        """What "how many" counts: the different values of a column, or rows ("")."""
+        asked = re.search(
+            r"\b(?:how many|number of|count(?: the)?) ([\0 ]*\w+(?: \w+)?)",
+            reading.rest,
+            re.IGNORECASE,
+        )
+        is_noun = asked and FUNCTION_WORDS.isdisjoint(words_of(asked[1])[:1])
+        said = content_stems(asked[1]) if asked and is_noun else frozenset()
+        named = [column for column, label in self._labels.items() if said & content_stems(label)]
+        if not said or any(column in self._samples.measures for column in named):
+            return None
+        if self.subject in reading.selection.where and not set(named) - {self.subject}:
+            return "" if said & self._nouns else None
+        free = [column for column in named if column not in reading.selection.where]
+        if self.subject in free and said & content_stems(self._name) and not self._samples.repeats:
+            return ""
+        return next(iter(free), "" if said & content_stems(self._name) else None)
+
+    def _asked_by(self, question: str) -> str | None:
+        given = frozenset([list(self._labels).index(self.subject)])
+        return self._model.focus(query_of([question], self._name, self._columns, given)).column
+
+    def _assign(
+        self, text: str, rest: str, mentions: Sequence[Mention], preferred: Collection[str]
+    ) -> tuple[tuple[Mention, ...], dict[str, list[str]], tuple[bool, int, int]]:
+        """Gives each value a column: the one that is named beside it, else one that finds rows."""
+        choices = []
+        for mention in mentions:
+            pointed = {
+                c: self._pointing(rest, mention, c) + (c in preferred) for c in mention.columns
+            }
+            sure = max(pointed.values())
+            choices.append([(c, n) for c, n in pointed.items() if n == sure or sure < 2])
+        options = []
+        for choice in itertools.islice(itertools.product(*choices), 32):
+            where: dict[str, list[str]] = {}
+            for mention, (column, _) in zip(mentions, choice, strict=True):
+                where.setdefault(column, []).append(mention.value)
+            if self.subject not in where and _SEARCHING.search(text):
+                where = {column: ["yes"] for column in self._named_flags(rest)} | where
+            rows = self._kb.count(self._table, where) if where else 0
+            fit = (rows > 0, sum(pointed for _, pointed in choice), len(where))
+            options.append(((fit, self.subject in where, rows), choice, where))
+        (fit, _, _), choice, where = max(options, key=lambda option: option[0])
+        chosen = (replace(m, columns=(c,)) for m, (c, _) in zip(mentions, choice, strict=True))
+        return tuple(chosen), where, fit
+
+    def _pointing(self, rest: str, mention: Mention, column: str) -> int:
+        before = rest[: mention.start].lower().rsplit(MASK, 1)[-1]
+        after = rest[mention.end :].split(MASK)[0]
+        label = self._labels[column]
+        weights = (
+            weight
+            for said, headers, weight in _POINTERS
+            if re.search(rf"\b({said}) $", before) and {*headers.split()} & {*words_of(label)}
+        )
+        own = content_stems(label) or {stem(word) for word in words_of(label)}
+        near = (
+            words_of(before)[-len(words_of(label)) - 2 :]
+            + words_of(after)[: len(own) if mention.value[0].isdigit() else 0]
+        )
+        named = own & set(map(stem, near))
+        return max(weights, default=0) + (2 if named == own else bool(named))
+
+    def _named_flags(self, rest: str) -> list[str]:
+        """In "Which hotels have wifi?" the yes/no column is a condition, and not the answer."""
+        said = content_stems(re.sub(r"(?i)^\W*(which|what) \w+", "", rest)) - self._nouns
+        stems = {column: content_stems(label) for column, label in self._labels.items()}
+        shared = Counter(root for roots in stems.values() for root in roots)
+        flags = (c.name for c in self._columns if c.sample and c.sample.kind is Kind.YES_NO)
+        return [
+            column for column in flags if any(shared[root] == 1 for root in said & stems[column])
+        ]
+
+
+def _is_bare(text: str, mention: Mention) -> bool:
+    phrase = text[mention.start : mention.end]
+    return (
+        phrase[0].isdigit()
+        or (phrase[-1].isdigit() and "," in phrase)
+        or not re.search("[A-Za-z]", phrase)
+    )

@@ -1,0 +1,164 @@
+"""Reads comparisons ("under 20") and superlatives ("the three cheapest") in a question."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from nlg_plugin.english import NUMBER_WORDS, content_stems, words_of
+from nlg_plugin.kb.magnitudes import magnitude
+from nlg_plugin.kb.selection import Comparison, Sort
+from nlg_plugin.reading.mentions import Span
+
+# Each adjective's comparative and superlative, with the question that finds its column.
+_SCALES = {
+    "above": "more/most/ greater/greatest/ higher/highest/ larger/largest/big bigger/biggest/big "
+    "longer/longest/long taller/tallest/tall heavier/heaviest/heavy faster/fastest/fast "
+    "older/oldest/old later/latest/ newer/newest/old better/best/good pricier/priciest/expensive",
+    "below": "less/least/ fewer/fewest/ lower/lowest/ smaller/smallest/big lesser// "
+    "shorter/shortest/long lighter/lightest/heavy slower/slowest/fast cheaper/cheapest/expensive "
+    "younger/youngest/old earlier/earliest/ worse/worst/good",
+}
+_ADJECTIVES = {
+    form: (operator, entry.split("/")[2])
+    for operator, entries in _SCALES.items()
+    for entry in entries.split()
+    for form in entry.split("/")[:2]
+    if form
+}
+_OPERATORS = {"over": "above", "above": "above", "after": "above", "under": "below"}
+_OPERATORS |= {"below": "below", "before": "below", "at least": "at_least", "since": "at_least"}
+_OPERATORS |= {
+    "prior to": "below",
+    "at most": "at_most",
+    "up to": "at_most",
+    ">": "above",
+    "<": "below",
+}
+_BOUND = (
+    r"\d{4}-\d\d-\d\d|[A-Z][a-z]+ \d\d?, \d{4}|\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d"
+    r"|-?[$£€]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?: (?:million|billion|thousand)\b|k\b)?%?"
+)
+_COMPARISON = re.compile(
+    rf"(?<!\w)(?:(?P<word>{'|'.join(_OPERATORS)})|"
+    rf"(?P<adjective>{'|'.join(_ADJECTIVES)})(?: [a-z]+){{0,2}}? tha[nt])"
+    rf" ?(?P<bound>{_BOUND})(?![\w.]?\d)",
+    re.IGNORECASE,
+)
+_HOW_MANY = rf"\d\d?|{'|'.join(NUMBER_WORDS[2:])}"
+_SUPERLATIVE = re.compile(
+    rf"\b(?:(?:top )?(?P<count>{_HOW_MANY}) )?(?P<adjective>[a-z]+st|top)\b"
+    rf"(?: (?P<after>{_HOW_MANY})\b)?",
+    re.IGNORECASE,
+)
+_IN_TIME = (
+    "prior to",
+    "after",
+    "before",
+    "since",
+    "later",
+    "earlier",
+    "latest",
+    "earliest",
+    "newer",
+    "newest",
+)
+_MERITS = content_stems("rating score stars")
+
+
+@dataclass(frozen=True)
+class Measures:
+    """The columns that hold numbers, dates or times, with their labels and that kind."""
+
+    labels: Mapping[str, str]
+    kinds: Mapping[str, str]
+    ask: Callable[[str], str | None]  # the column that a question asks for
+
+
+def comparisons(text: str, measures: Measures) -> list[tuple[Span, Span, Comparison]]:
+    """Each with its whole span and its bound's. One whose column is unclear is left out."""
+    found = []
+    for match in _COMPARISON.finditer(text):
+        word = (match["word"] or match["adjective"]).lower()
+        operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, ""), ""))
+        if not operator or not (size := magnitude(match["bound"])):
+            continue
+        fitting = [c for c, kind in measures.kinds.items() if size[0] in (kind, "number")]
+        around = (
+            text[: match.start()],
+            text[match.start() : match.start("bound")],
+            text[match.end() :],
+        )
+        if column := _column(word, quality, around, fitting, measures):
+            operator = _turned(operator, word, measures.kinds[column])
+            found.append(
+                (match.span(), match.span("bound"), Comparison(column, operator, match["bound"]))
+            )
+    return found
+
+
+def superlative(text: str, measures: Measures) -> tuple[Span, Sort, int] | None:
+    """With the number of rows that are wanted."""
+    for match in _SUPERLATIVE.finditer(text):
+        word = match["adjective"].lower()
+        operator, quality = _ADJECTIVES.get("best" if word == "top" else word, ("", ""))
+        following = text[match.end() :]
+        if word in ("most", "least") and following.split()[:1] in (["expensive"], ["popular"]):
+            quality = following.split()[0]
+        around = "", "", following
+        if operator and (column := _column(word, quality, around, list(measures.kinds), measures)):
+            if word in ("best", "worst", "top") and not _MERITS & content_stems(
+                measures.labels[column]
+            ):
+                continue  # the best rank is the lowest
+            count = (match["count"] or match["after"] or "1").lower()
+            limit = int(count) if count.isdigit() else NUMBER_WORDS.index(count)
+            descending = _turned(operator, word, measures.kinds[column]) == "above"
+            return match.span(), Sort(column, descending), max(1, min(limit, 20))
+    return None
+
+
+def _column(
+    word: str, quality: str, around: tuple[str, str, str], fitting: list[str], measures: Measures
+) -> str | None:
+    """The column named next to the phrase, else the one that its adjective is about."""
+    before, within, after = map(words_of, around)
+    clause = words_of(re.split(r"[,;\0]|\band\b|\d", around[0])[-1])
+    stretches = [
+        within[1:],
+        clause[-1:],
+        after[:1] if not clause else [],
+        clause[-3:],
+        after[:2],
+        before[-6:] if clause else [],
+    ]
+    for stretch in stretches:
+        said = content_stems(" ".join(stretch))
+        near = content_stems(" ".join([*clause[-6:], *after[:3]]))
+        labels = {c: content_stems(measures.labels[c]) for c in fitting}
+        shares = {
+            c: (len(own & near | own & said), -len(own)) for c, own in labels.items() if own & said
+        }
+        best = [column for column in shares if shares[column] == max(shares.values())]
+        if best:
+            return best[0] if len(best) == 1 else None
+    timed = [c for c in fitting if measures.kinds[c] in ("year", "date", "time")]
+    if word in _IN_TIME:
+        return timed[0] if len(timed) == 1 else None
+    verb = (
+        f"how much does it {clause[-1]}"
+        if clause and clause[-1].startswith(("cost", "weigh"))
+        else ""
+    )
+    if re.search("[$£€]", "".join(around[1:])[:12]):
+        quality = "expensive"
+    if question := (f"how {quality} is it" if quality else verb):
+        return column if (column := measures.ask(question)) in fitting else None
+    return None
+
+
+def _turned(operator: str, word: str, kind: str) -> str:
+    """The oldest has the highest age, but the earliest date."""
+    dated = kind in ("year", "date")
+    if (word.startswith(("old", "young")) and dated) or (word.startswith("new") and not dated):
+        return "below" if operator == "above" else "above"
+    return operator

@@ -1,0 +1,1 @@
+"""Writes a Rasa project that answers questions about one table."""

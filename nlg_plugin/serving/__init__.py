@@ -1,0 +1,1 @@
+"""The server that Rasa calls. docs/serving.md describes what it promises."""

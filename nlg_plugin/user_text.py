@@ -1,0 +1,12 @@
+"""Makes text from outside safe to store and to show."""
+
+
+def storable(text: str) -> str:
+    """JSON and shells can carry NUL and half a surrogate pair, which databases refuse."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
+def quoted(text: str) -> str:
+    """A user's words, short and on one line: Rasa splits a message at a blank line."""
+    text = " ".join(text.split())
+    return f'"{text if len(text) <= 80 else text[:79] + "…"}"'
