@@ -77,6 +77,7 @@ def stem(word: str) -> str:
     return re.sub(r"(.)\1$", r"\1", root)
 
 
+@lru_cache(maxsize=4096)
 def content_stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words_of(text) if word not in FUNCTION_WORDS)
 

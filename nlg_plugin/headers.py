@@ -1,6 +1,7 @@
 """Reads a column header as words: `unitPrice` is "unit price", and `weight_kg` is in kilograms."""
 
 import re
+from functools import lru_cache
 
 from nlg_plugin.shorthand import spelt_out, taken_apart
 
@@ -37,15 +38,17 @@ _SPANS = frozenset(
 )
 
 
-def header_words(header: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def header_words(header: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z\d])(?=[A-Z][a-zA-Z])|(?<=[a-z])(?=[A-Z])", " ", header)
     spaced = re.sub(r"(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", spaced)
     words = re.findall(r"[^\W_]+|[%$£€]", spaced.replace("#", " number ").lower())
-    return [part for word in words for part in taken_apart(word)]
+    return tuple(part for word in words for part in taken_apart(word))
 
 
+@lru_cache(maxsize=4096)
 def label_of(header: str) -> str:
-    return _label(header_words(header)) or header
+    return _label([*header_words(header)]) or header
 
 
 def split_unit(header: str) -> tuple[str, str | None]:

@@ -11,12 +11,22 @@ _MOST_ROWS = 50
 
 
 @dataclass(frozen=True)
+class Search:
+    """What an earlier reply looked for. Each test is a column, an operator and a value."""
+
+    tests: tuple[tuple[str, str, str], ...] = ()
+    focus: str | None = None
+    count: bool = False
+
+
+@dataclass(frozen=True)
 class Spoken:
     """The rows of an earlier reply. With `pending`, it asked which of them that was wanted for."""
 
     rows: tuple[dict[str, str], ...] = ()
     table: str | None = None
     pending: str | None = None
+    search: Search | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +83,15 @@ def _spoken(event: dict[str, Any]) -> Spoken | None:
     table, pending = (
         value if isinstance(value, str) else None for value in map(record.get, ("table", "pending"))
     )
-    return Spoken(tuple(map(cells_of, rows)), table, pending)
+    return Spoken(tuple(map(cells_of, rows)), table, pending, _search(record.get("search")))
+
+
+def _search(record: Any) -> Search | None:
+    if not isinstance(record, dict) or not isinstance(tests := record.get("tests"), list):
+        return None
+    sound = (t for t in tests[:_MOST_ROWS] if isinstance(t, list) and [*map(type, t)] == [str] * 3)
+    focus = record.get("focus") if isinstance(record.get("focus"), str) else None
+    return Search(tuple((c, o, storable(v)) for c, o, v in sound), focus, bool(record.get("count")))
 
 
 def cells_of(row: dict[str, Any]) -> dict[str, str]:

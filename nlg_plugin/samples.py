@@ -43,6 +43,7 @@ class Samples:
         for fact in (fact for row in self.rows for fact in row.values()):
             self._columns[fact.key][fact] = None
         self._cells = rows
+        self._alike: dict[object, tuple[Fact, ...]] = {}
 
     @cached_property
     def measures(self) -> dict[str, str]:
@@ -56,12 +57,10 @@ class Samples:
                 measures[key] = "year" if first is Kind.YEAR else kind
         return measures
 
-    @property
+    @cached_property
     def repeats(self) -> bool:
         """Whether a subject often has several rows, as a film has in a cast list."""
-        return bool(
-            self._cells and self.many_valued(self.hints.subject_among(list(self._cells[0])), None)
-        )
+        return bool(self.subject and self.many_valued(self.subject, None))
 
     def many_valued(self, subject: str, apart_from: str | None) -> set[str]:
         """The columns that often differ between rows of one subject, and so cannot identify it."""
@@ -79,14 +78,16 @@ class Samples:
 
     def like(self, content: Content) -> Content:
         """The same columns and kinds of value, from the first row that fits best."""
+        shape = tuple((fact.key, fact.label, fact.kind) for fact in content.facts)
+        if (facts := self._alike.get(shape)) is None:
 
-        def fits(row: dict[str, Fact], fact: Fact) -> bool:
-            return fact.key in row and row[fact.key].kind is fact.kind
+            def fits(row: dict[str, Fact], fact: Fact) -> bool:
+                return fact.key in row and row[fact.key].kind is fact.kind
 
-        best = max(self.rows, key=lambda row: sum(fits(row, f) for f in content.facts), default={})
-        return content.with_facts(
-            tuple(best[f.key] if fits(best, f) else self._other(f) for f in content.facts)
-        )
+            best = max(self.rows, key=lambda r: sum(fits(r, f) for f in content.facts), default={})
+            facts = tuple(best[f.key] if fits(best, f) else self._other(f) for f in content.facts)
+            self._alike[shape] = facts
+        return content.with_facts(facts)
 
     def column(self, key: str) -> list[Fact]:
         return list(self._columns.get(key, ()))

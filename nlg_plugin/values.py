@@ -83,7 +83,7 @@ def names_a_state(column: str) -> bool:
     return bool(words) and words[-1].endswith(_STATE_ENDINGS) and not any(map(is_plural, words))
 
 
-def _truth(words: list[str], cell: str, hint: ColumnHint) -> bool | None:
+def _truth(words: Sequence[str], cell: str, hint: ColumnHint) -> bool | None:
     asks = hint.format == "yes/no" or (len(words) > 1 and words[0] in _QUESTION_WORDS)
     if hint.format not in ("auto", "yes/no"):
         return None

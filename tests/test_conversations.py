@@ -189,7 +189,9 @@ def test_sorting_counting_roles_and_comparisons(bot):
     )
     assert bot.text("/ask", "utter_count", genre="drama") == "I found 2 films whose genre is Drama."
     roles = [("date", "from", "July 1, 1994"), ("date", "to", 1999)]
-    assert bot.text("/ask", "utter_range", roles=roles).endswith(": Heat and Ronin.")
+    assert bot.text("/ask", "utter_range", roles=roles).endswith(
+        ": Heat (December 15, 1995) and Ronin (September 25, 1998)."
+    )
 
 
 def test_a_rules_buttons_keep_values_as_text(bot):
@@ -217,6 +219,16 @@ def test_an_action_may_supply_the_rows(bot):
     assert bot.text("/ask", "utter_seats", {"rows": []}) == "I couldn't find anything."
 
 
+def test_a_search_is_narrowed_or_repeated(bot):
+    bot.say("which films are drama")
+    assert "the first is The Godfather Part II" in bot.text("which one has the highest rating?")
+    assert bot.text("how many films are drama").startswith("I found 2 films")
+    assert bot.text("and action?").startswith("I found 7 films")
+    assert bot.text("how many of those are from 1995?").startswith("I found 1 film ")
+    bot.say("Who directed Heat?")
+    assert bot.text("what about Speed?") == "The director of Speed is Jan de Bont."
+
+
 def test_when_unsure_of_the_column_it_asks_and_remembers_the_row(bot):
     asking = bot.say("Heat")
     assert asking["text"].startswith("What would you like to know: ")
@@ -231,7 +243,11 @@ def test_when_unsure_of_the_column_it_asks_and_remembers_the_row(bot):
         ("Who directed The Matirx?", "The Wachowskis is the director of The Matrix."),
         ("How many action films are there?", "I found 7 films whose genre is Action."),
         ("Which drama has the highest rating?", "the first is The Godfather Part II (9.0)."),
-        ("Which films have a rating above 8.6?", ": The Godfather Part II, The Matrix and Taken."),
+        ("Which films have a rating above 8.6?", "II (9.0), The Matrix (8.7) and Taken (10)."),
+        ("films rated 9+", "whose rating is at least 9: "),
+        ("films with 4 or more oscars", "I found 3 films"),
+        ("Is Heat a comedy?", "The genre of Heat is Action."),
+        ("action films for 2", 'I couldn\'t find "2".'),
         ("which action films have at least 3 oscars", "The Matrix"),
     ],
 )

@@ -12,12 +12,15 @@ from nlg_plugin.hints import TableHints
 from nlg_plugin.history import Spoken
 from nlg_plugin.kb.folding import fold
 from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.selection import Comparison, Selection
+from nlg_plugin.kb.selection import OPERATORS, Comparison, Selection
 from nlg_plugin.reading.question import QuestionReader, Reading
 from nlg_plugin.rules.rule import Operand, Rule, Test
 from nlg_plugin.turn import Turn, texts_of
 
 _ASKING = re.compile(r"\b(who|whom|whose|what|which|when|where|how)\b|\?", re.IGNORECASE)
+_ELLIPSIS = re.compile(
+    r"(ok )?(and|(and )?(what|how) about)( (the|in|from|to|for|at|on|by|of|then))*"
+)
 _TOPIC = re.compile(
     r"\b(?:of|about|for|is|was|did|does|[a-z]+(?:ed|s)|wrote|made)\s+(?:the )?([a-z]+)"
 )
@@ -36,9 +39,7 @@ class Context:
     def given(self) -> Given | Outline:
         """An outline when there is nothing safe to look up."""
         rule, turn = self.rule, self.turn
-        constants = _selection(
-            [t for t in rule.where if t not in rule.inputs], lambda o: o.constant
-        )
+        constants = _selection([t for t in rule.where if t.operand.constant], lambda o: o.constant)
         fixed = replace(constants, sort=rule.sort)
         picked = {c: [cell] for c, cell in turn.picked_row.items() if c in self.table.columns}
         fresh = _joined(_selection(rule.inputs, self._fresh), Selection(picked))
@@ -104,7 +105,29 @@ class Context:
         if reading.unknown:
             return no_answer.unknown_names(reading.unknown)
         selection = replace(reading.selection, sort=None) if rule.sort else reading.selection
-        return self._referred(reading, selection) or Given(selection)
+        given = self._continued(reading, selection) or self._referred(reading, selection)
+        return given or Given(selection)
+
+    def _continued(self, reading: Reading, fresh: Selection) -> Given | None:
+        """ "Which of those ...?" narrows the last search. "And in Oslo?" repeats it."""
+        search = self.spoken.search if self.spoken else None
+        if not search:
+            return None
+        tests = [
+            Test(column, operator, Operand(constant=(value,)))
+            for column, operator, value in search.tests
+            if column in self.table.columns and operator in (*OPERATORS, "not", "is")
+        ]
+        earlier = _selection(tests, lambda operand: operand.constant)
+        if reading.reference and reading.reference.kind == "among":
+            is_bare = not fresh and len(words_of(reading.rest)) < 3
+            return Given(
+                _joined(earlier, fresh), again=replace(search, count=False) if is_bare else None
+            )
+        if fresh.where and _ELLIPSIS.fullmatch(" ".join(words_of(reading.rest))):
+            context = Selection() if self.reader().subject in fresh.where else earlier
+            return Given(fresh, context, again=search)
+        return None
 
     def _referred(self, reading: Reading, fresh: Selection) -> Given | Outline | None:
         """The row of an earlier reply that the question is about, if it is about one."""
@@ -130,7 +153,7 @@ class Context:
         columns = self._identifying(rows[0], reference.kind if reference else "thing", fresh)
         where = {c: list(dict.fromkeys(row[c] for row in rows if c in row)) for c in columns}
         if any(len(v) > 1 for v in where.values()) and not (
-            reference and reference.kind == "several"
+            reference and reference.kind in ("several", "among")
         ):
             return replace(self._which_value(), memory=_carried(spoken))
         agreed = {c: cell for c, cell in rows[0].items() if all(r.get(c) == cell for r in rows)}
@@ -142,6 +165,8 @@ class Context:
         columns = [c for c in row if c in self.table.columns and c not in fresh.where]
         sought = [c for c in columns if any(test.column == c for test in self.rule.inputs)]
         others = [column for column in sought if column != subject]
+        if not self.reader().names_rows and not sought:
+            return columns
         if subject in columns and self.rule.focus != subject and (kind != "person" or not others):
             return [subject] if subject in sought or not others else others
         return others or [column for column in columns if column != self.rule.focus]
@@ -172,13 +197,14 @@ class Context:
 
 
 def _selection(tests: Sequence[Test], values: Callable[[Operand], tuple[str, ...]]) -> Selection:
-    where, comparisons = {}, []
+    where: dict[str, tuple[str, ...]] = {}
+    comparisons = []
     for test in tests:
         texts = values(test.operand)
         if test.operator != "is":
             comparisons += [Comparison(test.column, test.operator, text) for text in texts]
         elif texts:
-            where[test.column] = texts
+            where[test.column] = (*where.get(test.column, ()), *texts)
     return Selection(where, tuple(comparisons))
 
 

@@ -4,11 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
+from nlg_plugin.history import Search
 from nlg_plugin.kb.schema import Row, Table
 from nlg_plugin.kb.selection import Conditions, Selection, arrange
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.rules.rule import Rule
+from nlg_plugin.samples import Samples
 
 MOST_ROWS = 5
 
@@ -20,6 +21,7 @@ class Given:
     selection: Selection
     context: Selection = field(default_factory=Selection)
     referent: Mapping[str, str] = field(default_factory=dict)
+    again: Search | None = None  # an earlier question that this one repeats for other values
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ def stated_columns(rule: Rule, given: Collection[str], table: Table) -> tuple[st
 
 
 class Finder:
-    def __init__(self, kb: Snapshot, table: Table, hints: TableHints) -> None:
-        self._kb, self._table, self._hints = kb, table, hints
+    def __init__(self, kb: Snapshot, table: Table, samples: Samples) -> None:
+        self._kb, self._table, self._samples, self._hints = kb, table, samples, samples.hints
 
     def look_up(self, rule: Rule, given: Given) -> Found:
         fresh, context = given.selection, given.context
@@ -114,8 +116,13 @@ class Finder:
         columns = stated_columns(rule, self._named(rule, selection), self._table)
         if rule.count:
             columns = (*selection.where, rule.focus) if rule.focus else self._table.columns
-        rows, total = self.select(selection, [*dict.fromkeys(columns)], rule.limit or MOST_ROWS)
-        return Found(selection, rows, total)
+        # Two rows that tie are still two things, unless they are one subject's.
+        each_row = is_ranked(rule, selection) and not rule.count and not self._samples.repeats
+        distinct = self._table.columns if each_row else [*dict.fromkeys(columns)]
+        rows, total = self.select(selection, distinct, rule.limit or MOST_ROWS)
+        return Found(
+            selection, [{column: row[column] for column in columns} for row in rows], total
+        )
 
     def _named(self, rule: Rule, selection: Selection) -> Conditions | list[str]:
         if not is_ranked(rule, selection):

@@ -108,11 +108,13 @@ def _count(rule: Rule, found: Found, samples: Samples) -> Outline:
 
 def _ranked_names(found: Found, rows: Sequence[Row], subject: str, samples: Samples) -> str:
     sort, names = found.selection.sort, []
+    measure = sort.column if sort else found.selection.comparisons[0].column
     for row in rows:
-        cell = row[sort.column] if sort and sort.column != subject else None
-        measure = f" ({samples.hints.fact(sort.column, cell).value})" if sort and cell else ""
-        names.append(f"{row[subject]}{measure}")
-    tally = summaries.tally(found, subject, samples)
+        cell = row[measure] if measure != subject else None
+        names.append(
+            f"{row[subject]}{f' ({samples.hints.fact(measure, cell).value})' if cell else ''}"
+        )
+    tally = summaries.tally(found, subject if samples.subject else None, samples)
     if sort:
         return f"{tally}. {summaries.ranking(sort, len(names), samples)} {join_list(names)}."
     more = [f"{found.total - len(names):,} more"] if found.total > len(names) else []

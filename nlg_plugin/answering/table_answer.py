@@ -34,7 +34,7 @@ class TableAnswer:
         self.table, self._samples = examine(kb, hints)
         self._hints = self._samples.hints
         self._subject = hints.subject_among(self.table.columns)
-        self._finder = Finder(kb, self.table, self._hints)
+        self._finder = Finder(kb, self.table, self._samples)
         self._rule = Rule("", self.table.name)
 
     @cached_property
@@ -60,6 +60,13 @@ class TableAnswer:
         )
         answer = given = context.given()
         if isinstance(given, Given):
+            if (
+                not rule.is_settled
+                and not rule.inputs
+                and (claim := self.reader.claim(self.reading))
+            ):
+                # "Is Zen in Oslo?" is answered by saying where Zen is.
+                rule, given = replace(rule, focus=claim[0]), Given(Selection(claim[1]))
             settled = self._settled(rule, given, context)
             answer = settled if isinstance(settled, Outline) else self._look_up(settled, given)
         assert isinstance(answer, Outline)
@@ -79,6 +86,10 @@ class TableAnswer:
             return rule
         if self._turn.picked_column in self.table.columns:
             return replace(rule, focus=self._turn.picked_column)
+        if given.again and given.again.focus in (*self.table.columns, None):
+            focus_again = given.again.focus or (None if given.again.count else self._subject)
+            if focus_again not in given.selection.where:
+                return replace(rule, focus=focus_again, count=given.again.count)
         if (counted := self.reader.counted(self.reading)) is not None:
             return replace(rule, count=True, focus=counted or None)
         where = {**given.context.where, **given.selection.where}
@@ -116,6 +127,11 @@ class TableAnswer:
             answer = self._with_asides(
                 outline(self.table, rule, found, self._samples, seed, outside), rule, found
             )
+        if not rule.inputs and "pending" not in answer.memory:
+            tests = [[column, "is", value] for column, cells in where.items() for value in cells]
+            tests += [[c.column, c.operator, c.value] for c in found.selection.comparisons]
+            search = {"tests": tests, "focus": rule.focus, "count": rule.count}
+            answer = replace(answer, memory={**answer.memory, "search": search})
         names = {test.operand.name: test.column for test in rule.inputs} | {c: c for c in where}
         values = {
             name: join_list(where[column]) for name, column in names.items() if column in where

@@ -22,7 +22,9 @@ _MOST_SUPPLIED = 10_000
 
 
 def placed(rule: Rule, turn: Turn) -> Rule:
-    return replace(rule, answer=rule.answer or ("first" if asks_who(turn.question) else "last"))
+    if rule.answer:
+        return rule
+    return replace(rule, answer="first" if asks_who(turn.question) else "last")
 
 
 def missing_value(rule: Rule, columns: Sequence[str], turn: Turn) -> Outline | None:

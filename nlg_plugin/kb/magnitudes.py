@@ -7,6 +7,7 @@ from functools import lru_cache
 _NUMBER = re.compile(
     r"(?P<sign>[-+−]?)[$£€¥₹]? ?(?P<digits>(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)"
     r"(?P<exponent>[eE][-+]?\d{1,3})? ?(?P<scale>[kKMB]|bn|million|billion|thousand)? ?[%€]?"
+    r"(?: (?![ap]m$)[a-z/]{1,8})?"  # a unit
 )
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 _TIME = re.compile(r"(\d\d?)(?::(\d\d))?(?::(\d\d))? ?([ap]m)?", re.IGNORECASE)

@@ -20,6 +20,7 @@ from nlg_plugin.kb.workbook import sheet_records
 logger = logging.getLogger(__name__)
 
 _JSON = (".json", ".jsonl", ".ndjson")
+_TOTALS = ("total", "totals", "grand total")
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_FORMATS = (".xls", ".ods", ".parquet", ".zip", ".db", ".sqlite", ".pdf", ".numbers")
 
@@ -130,6 +131,10 @@ def _row(path: Path, count: int, record: Record, width: int) -> list[str | None]
         raise NlgError(f"{path} has over {MAX_ROWS:,} rows; serve it from a database with --db")
     if max(map(len, cells)) > MAX_CELL:
         raise NlgError(f"{path}:{line}: a cell has over {MAX_CELL:,} characters; shorten it")
+    if cells[0].lower() in _TOTALS and not all(cells[:width]):
+        logger.warning(
+            "%s:%d: %r is loaded as a row; delete it if it is a sum.", path, line, cells[0]
+        )
     if any(cells[width:]):
         raise NlgError(
             f"{path}:{line}: {len(cells)} cells under {width} headers; quote cells that hold the "

@@ -63,7 +63,7 @@ class Lexicon:
         subject = None if content.subject is None else content.facts[content.subject]
         for fact, cue in _unlabelled(content, frame):
             # The row's name may go anywhere but after a verb of the model's own: "played {film}".
-            names_row = (fact is subject or _head(fact) in names) and cue not in own
+            names_row = (fact is subject or content_stems(fact.label) <= names) and cue not in own
             # So may a person, as the owner of another column: "the role of {actor}".
             owns = cue == "of" and fact.label.lower().endswith(("or", "er", "ist"))
             if not names_row and not owns and cue not in self.cues_by_label.get(_head(fact), ()):

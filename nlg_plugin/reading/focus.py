@@ -8,6 +8,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
+from nlg_plugin.english import content_stems
 from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.models.folder import WEIGHTS, Manifest
 from nlg_plugin.reading.focus_features import Features, Query, features
@@ -15,6 +16,19 @@ from nlg_plugin.reading.focus_network import LAYERS, MEMBERS, logits
 from nlg_plugin.reading.word_vectors import Array, WordVectors
 
 _WORTH_OFFERING = 0.1
+# Words of a question, and the header words that they mean even where the values look unlikely:
+# "how expensive" asks for a `price_range` of "moderate".
+_CUES = [
+    (frozenset(said.split()), content_stems(headers))
+    for said, headers in {
+        "expensive cheap pricey cost costs": "price cost fee fare",
+        "wrote written": "author writer",
+        "heavy weigh weighs": "weight mass",
+        "tall": "height",
+        "call phone ring": "phone telephone",
+    }.items()
+]
+_CUE_ODDS = 20
 
 
 @dataclass(frozen=True)
@@ -52,7 +66,10 @@ class FocusModel:
         return beliefs
 
     def focus(self, query: Query) -> Focus:
-        beliefs = self.beliefs(query)[:-1].tolist()
+        meant = frozenset().union(*(h for said, h in _CUES if not said.isdisjoint(query.tokens)))
+        odds = [_CUE_ODDS if meant & content_stems(c.label) else 1 for c in query.columns]
+        weighted = self.beliefs(query) * [*odds, 1]
+        beliefs = (weighted / weighted.sum())[:-1].tolist()
         ranked = sorted(zip(beliefs, query.columns, strict=True), key=lambda pair: -pair[0])
         likely = tuple(column.name for belief, column in ranked if belief >= _WORTH_OFFERING)
         belief, best = ranked[0]

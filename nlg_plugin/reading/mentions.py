@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from nlg_plugin.english import FUNCTION_WORDS, stem, words_of
+from nlg_plugin.english import FUNCTION_WORDS, singular, stem, words_of
 from nlg_plugin.facts import Kind
 from nlg_plugin.headers import label_of
 from nlg_plugin.kb.near_values import loose
@@ -15,7 +15,7 @@ from nlg_plugin.samples import Samples
 
 MASK = "\0"
 
-_WORD = r"\d+(?:[.,:]\d+)+|[\w\u0300-\u036f]+"
+_WORD = r"\d+(?:[.,:]\d+)+|(?:[A-Z]['’](?=[A-Z]))?[\w\u0300-\u036f]+"
 _MOST_TOKENS = 80
 _LONGEST_VALUE = 24
 _MOST_MENTIONS = 6
@@ -127,6 +127,11 @@ class Scanner:
         """A dictionary word is taken for a typo only where it looks like a name."""
         rest = masked(text, [(mention.start, mention.end) for mention in exact])
         suspects = self.unknown_names(rest, rare_words=True)
+        opening = re.match(r"[A-Z]\w+(?= [a-z])", rest)
+        if opening and not self.is_ordinary(opening[0]):
+            yield from self._shortened(text, opening.span())
+        for suspect in suspects:
+            yield from self._shortened(text, suspect)
         if exact and not suspects:
             return
         subject = self._samples.hints.subject_among(self._table.columns)
@@ -148,11 +153,28 @@ class Scanner:
             phrase, near = text[start:end], {}
             for column in sorted(texts, key=lambda column: column != subject):
                 values = self._kb.near_values(self._table, column).nearest(phrase)
-                if len(values) == 1 and (suspects or loose(values[0]) == loose(phrase)):
+                if len(values) == 1 and (
+                    suspects or loose(values[0]) in (loose(phrase), singular(loose(phrase)))
+                ):
                     near[column] = values[0]
             if near:
                 value = next(iter(near.values()))
                 yield Mention(start, end, value, tuple(c for c in near if near[c] == value))
+
+    def _shortened(self, text: str, span: Span) -> Iterator[Mention]:
+        """ "Delta" for "Delta Airlines", among the values that the first rows repeat."""
+        start, samples = loose(text[span[0] : span[1]]) + " ", self._samples
+        found = [
+            fact
+            for column in self._table.columns
+            if len(facts := samples.column(column)) <= len(samples.rows) / 2
+            for fact in facts
+            if fact.kind is Kind.TEXT
+            and loose(fact.value).startswith(start)
+            and not start[0].isdigit()
+        ]
+        if len(found) == 1 and not re.search(r"\d", found[0].value):
+            yield Mention(*span, found[0].value, (found[0].key,))
 
 
 def _among(word: str, words: frozenset[str]) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
 from nlg_plugin.facts import Kind
 from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.selection import Selection
+from nlg_plugin.kb.selection import Conditions, Selection
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.reading import ranges
 from nlg_plugin.reading.focus import Focus, FocusModel
@@ -26,9 +26,8 @@ _BEYOND_US = re.compile(
     r"|no(?= [a-z]{3})|(?:over|under|above|below|before|after)(?= [\d$£€]))\b",
     re.IGNORECASE,
 )
-_SEARCHING = re.compile(
-    r"\b(which|who|what(?!['’]?s| is| are| was)|any|are there|find|show|list|how many|with|that)\b",
-    re.IGNORECASE,
+_YES_OR_NO = re.compile(
+    r"\W*(do|does|did|is|are|was|were|has|can)\b(?! (there|any|you|I)\b)", re.IGNORECASE
 )
 # The word before a value, the header words that it points to, and how surely.
 _POINTERS = [
@@ -64,6 +63,7 @@ class QuestionReader:
         self.scanner = Scanner(kb, table, samples, model.knows)
         hints = samples.hints
         self.subject = hints.subject_among(table.columns)
+        self.names_rows = samples.subject is not None
         self._name = hints.shown_name
         self._labels = {column: hints.column_label(column) for column in table.columns}
         self._nouns = content_stems(f"{self._name} {self._labels[self.subject]}") - {stem("name")}
@@ -87,10 +87,11 @@ class QuestionReader:
         phrases = masked(text, [(m.start, m.end) for m in mentions if not _is_bare(text, m)])
         measures = ranges.Measures(self._labels, self._samples.measures, self._asked_by)
         compared = ranges.comparisons(phrases, measures)
-        taken = [span for span, _, _ in compared]
+        taken = [span for span, _ in compared]
         extreme = ranges.superlative(masked(phrases, taken), measures)
         taken += [extreme[0]] if extreme else []
         mentions = [m for m in mentions if all(m.end <= a or b <= m.start for a, b in taken)]
+        mentions = [m for m in mentions if not self._is_stray(text, m)]
 
         rest = masked(text, [*taken, *((m.start, m.end) for m in mentions)])
         reference = read_reference(rest, self._nouns)
@@ -103,7 +104,7 @@ class QuestionReader:
         words = (w for w in _BEYOND_US.findall(rest) if not (one_row and w.lower().endswith("st")))
         beyond = (word for word in words if not self.scanner.is_own(word))
         return Reading(
-            Selection(where, tuple(c for _, _, c in compared), extreme[1] if extreme else None),
+            Selection(where, tuple(c for _, c in compared), extreme[1] if extreme else None),
             extreme[2] if extreme else None,
             chosen,
             rest,
@@ -140,6 +141,8 @@ class QuestionReader:
 
     def counted(self, reading: Reading) -> str | None:
         """What "how many" counts: the different values of a column, or rows ("")."""
+        if re.search(r"(?i)\bhow many (of|among) (them|those|these)\b", reading.rest):
+            return ""
         asked = re.search(
             r"\b(?:how many|number of|count(?: the)?) ([\0 ]*\w+(?: \w+)?)",
             reading.rest,
@@ -155,7 +158,33 @@ class QuestionReader:
         free = [column for column in named if column not in reading.selection.where]
         if self.subject in free and said & content_stems(self._name) and not self._samples.repeats:
             return ""
-        return next(iter(free), "" if said & content_stems(self._name) else None)
+        # "How many films did he direct?" counts rows, whatever the table calls them.
+        counts_rows = said & content_stems(self._name) or re.search(
+            r"(?i)how many \w+s (did|has|have|does) \0+ (?!have|ha[sd])", reading.rest
+        )
+        return next(iter(free), "" if counts_rows else None)
+
+    def claim(self, reading: Reading) -> tuple[str, Conditions] | None:
+        """For a question that only asks if two values go together: a column, and what to seek."""
+        where = reading.selection.where
+        labels = content_stems(" ".join(self._labels[column] for column in where))
+        is_bare = not content_stems(reading.rest) - self._nouns - labels
+        if len(where) != 2 or not is_bare or not _YES_OR_NO.match(reading.rest):
+            return None
+        asked = next(column for column in where if column != self.subject)
+        if self.subject not in where or self._samples.repeats or self._kb.count(self._table, where):
+            return asked, where
+        return asked, {self.subject: where[self.subject]}
+
+    def _is_stray(self, text: str, mention: Mention) -> bool:
+        """The 4 of "a table for 4" is no rating, since nothing beside it says so."""
+        if not re.fullmatch(r"\d\d?", mention.value) or self.subject in mention.columns:
+            return False
+        said = content_stems(text)
+        labels = (content_stems(self._labels[column]) for column in mention.columns)
+        return bool(re.search(r"\bfor $", text[: mention.start])) and not any(
+            said & own for own in labels
+        )
 
     def _asked_by(self, question: str) -> str | None:
         given = frozenset([list(self._labels).index(self.subject)])
@@ -172,12 +201,18 @@ class QuestionReader:
             }
             sure = max(pointed.values())
             choices.append([(c, n) for c, n in pointed.items() if n == sure or sure < 2])
+        about_one = read_reference(rest, self._nouns)
+        searching = not _YES_OR_NO.match(text) and (not about_one or about_one.kind == "among")
+        asks_for_rows = re.search(
+            r"(?i)\b(which|who|what's|any)\b", text
+        ) or self._nouns & content_stems(rest)
+        searching = searching and bool(mentions or asks_for_rows)
         options = []
         for choice in itertools.islice(itertools.product(*choices), 32):
             where: dict[str, list[str]] = {}
             for mention, (column, _) in zip(mentions, choice, strict=True):
                 where.setdefault(column, []).append(mention.value)
-            if self.subject not in where and _SEARCHING.search(text):
+            if self.subject not in where and searching:
                 where = {column: ["yes"] for column in self._named_flags(rest)} | where
             rows = self._kb.count(self._table, where) if where else 0
             fit = (rows > 0, sum(pointed for _, pointed in choice), len(where))

@@ -44,24 +44,19 @@ _COMPARISON = re.compile(
     rf" ?(?P<bound>{_BOUND})(?![\w.]?\d)",
     re.IGNORECASE,
 )
+_OR_BEYOND = re.compile(
+    rf"(?<![\w.])(?P<bound>{_BOUND})(?: stars)?"
+    r"(?: (?:or|and) (?:(?P<word>over|above|up|under|below)|"
+    rf"(?P<adjective>{'|'.join(_ADJECTIVES)}))\b|\+(?!\w))",
+    re.IGNORECASE,
+)
 _HOW_MANY = rf"\d\d?|{'|'.join(NUMBER_WORDS[2:])}"
 _SUPERLATIVE = re.compile(
     rf"\b(?:(?:top )?(?P<count>{_HOW_MANY}) )?(?P<adjective>[a-z]+st|top)\b"
     rf"(?: (?P<after>{_HOW_MANY})\b)?",
     re.IGNORECASE,
 )
-_IN_TIME = (
-    "prior to",
-    "after",
-    "before",
-    "since",
-    "later",
-    "earlier",
-    "latest",
-    "earliest",
-    "newer",
-    "newest",
-)
+_IN_TIME = ("prior to", *"after before since later earlier latest earliest newer newest".split())
 _MERITS = content_stems("rating score stars")
 
 
@@ -74,13 +69,15 @@ class Measures:
     ask: Callable[[str], str | None]  # the column that a question asks for
 
 
-def comparisons(text: str, measures: Measures) -> list[tuple[Span, Span, Comparison]]:
-    """Each with its whole span and its bound's. One whose column is unclear is left out."""
+def comparisons(text: str, measures: Measures) -> list[tuple[Span, Comparison]]:
+    """One whose column is unclear is left out."""
     found = []
-    for match in _COMPARISON.finditer(text):
-        word = (match["word"] or match["adjective"]).lower()
-        operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, ""), ""))
-        if not operator or not (size := magnitude(match["bound"])):
+    for match in [*_COMPARISON.finditer(text), *_OR_BEYOND.finditer(text)]:
+        word = (match["word"] or match["adjective"] or "").lower()
+        operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, "above"), ""))
+        if match["bound"][0] in "$£€":
+            quality = "expensive"
+        if not (size := magnitude(match["bound"])):
             continue
         fitting = [c for c, kind in measures.kinds.items() if size[0] in (kind, "number")]
         around = (
@@ -90,9 +87,9 @@ def comparisons(text: str, measures: Measures) -> list[tuple[Span, Span, Compari
         )
         if column := _column(word, quality, around, fitting, measures):
             operator = _turned(operator, word, measures.kinds[column])
-            found.append(
-                (match.span(), match.span("bound"), Comparison(column, operator, match["bound"]))
-            )
+            if match.re is _OR_BEYOND:
+                operator = "at_least" if operator == "above" else "at_most"
+            found.append((match.span(), Comparison(column, operator, match["bound"])))
     return found
 
 
@@ -149,8 +146,6 @@ def _column(
         if clause and clause[-1].startswith(("cost", "weigh"))
         else ""
     )
-    if re.search("[$£€]", "".join(around[1:])[:12]):
-        quality = "expensive"
     if question := (f"how {quality} is it" if quality else verb):
         return column if (column := measures.ask(question)) in fitting else None
     return None

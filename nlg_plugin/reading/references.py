@@ -13,6 +13,7 @@ _ORDINAL = re.compile(
     re.IGNORECASE,
 )
 _PRONOUNS = {
+    "among": "(?:of|among) (?:them|those|these)|which ones?(?! (?:of|in)\\b)",
     "thing": r"it|its|it's|(?:that|this|the same)(?= one\b|\W*$)|(?<!is )(?<!are )there\W*$",
     "person": "he|she|him|her|his",
     "several": "they|them|their|those|these",
@@ -21,7 +22,7 @@ _PRONOUNS = {
 
 @dataclass(frozen=True)
 class Reference:
-    """`kind` is "place", "thing", "person" or "several". The last place is -1."""
+    """`kind` is "place", "among", "thing", "person" or "several". The last place is -1."""
 
     kind: str
     span: tuple[int, int]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from nlg_plugin.facts import Position
 from nlg_plugin.hints import TableHints
@@ -58,7 +59,7 @@ class Rule:
         sort = [self.sort.column] if self.sort else []
         return {*(test.column for test in self.where), *self.say, *self.plan, *focus, *sort}
 
-    @property
+    @cached_property
     def inputs(self) -> list[Test]:
         """The tests whose value comes from the conversation."""
         return [test for test in self.where if not test.operand.constant]

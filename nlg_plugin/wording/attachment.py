@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from nlg_plugin.english import FUNCTION_WORDS, article, content_stems, stem, words_of
 from nlg_plugin.facts import COUNTS, Content, Fact, Kind
@@ -23,14 +24,16 @@ _NAMINGS = [
         rf"\b(?P<name>[a-z]+e[dn]) by {_VALUE}",
     )
 ]
+_MEASURED = "aged|ranked|rated|priced|valued|numbered"
 _OPPOSITES = {"to": {"origin", "from", "sender"}, "from": {"destination", "to", "recipient"}}
 # "Released in 2008" loses nothing of "release year". "Beds" for "ICU beds" does.
 _IMPLIED = content_stems("name number date year time ID count code type flag")
 
 
 def misused_label(frame: Frame, content: Content) -> str | None:
-    altered = _altered(*_numbered(frame, content), content)
-    return misplaced_label(frame, content) or next(altered, None)
+    text, facts = _numbered(frame, content)
+    faults = chain(_altered(text, facts, content), _hung_wrongly(text, facts, content))
+    return misplaced_label(frame, content) or next(faults, None)
 
 
 def misplaced_label(frame: Frame, content: Content) -> str | None:
@@ -67,6 +70,22 @@ def _reversed(text: str, facts: Sequence[Fact]) -> Iterator[str]:
                 yield f"reverses the direction of {fact.key!r}"
 
 
+def _hung_wrongly(text: str, facts: Sequence[Fact], content: Content) -> Iterator[str]:
+    """A column describes the row. "{customer}, whose amount" gives it to the customer."""
+    subject = None if content.subject is None else content.facts[content.subject]
+    table = content_stems(content.table)
+    for match in re.finditer(rf"{_VALUE}, (?:whose|which has an?) ([a-z ]+)", text):
+        owner = facts[int(match["at"])]
+        label = content_stems(owner.label) - _IMPLIED
+        if owner is not subject and label and not label & (content_stems(match[2]) | table):
+            if not re.search(rf"\b(the|an?) [a-z ]+ \{{{match['at']}\}}, whose [^,]*,", text):
+                yield f"hangs another column on {owner.key!r}"
+    if re.search(
+        r"and (whose|who|that) .* and (whose|who|that) |, whose [^,]*, [^,]* and whose", text
+    ):
+        yield "strings its clauses together"
+
+
 def _altered(text: str, facts: Sequence[Fact], content: Content) -> Iterator[str]:
     said = Counter(stem(word) for word in words_of(text) if word not in FUNCTION_WORDS)
     labels, table = [content_stems(fact.label) for fact in facts], content_stems(content.table)
@@ -75,9 +94,8 @@ def _altered(text: str, facts: Sequence[Fact], content: Content) -> Iterator[str
             yield f"says only part of the label of {fact.key!r}"
     for at, fact in enumerate(facts):
         # "was discontinued 1" says nothing.
-        if fact.kind in COUNTS and re.search(
-            rf"(was|is) [a-z]+ed \{{{at}\}}[.,]|\{{{at}\}} [a-z]+ed\.", text
-        ):
+        event = rf"(was|is) (?!{_MEASURED})[a-z]+ed \{{{at}\}}[.,]|\{{{at}\}} [a-z]+ed\."
+        if fact.kind in COUNTS and re.search(event, text):
             yield f"reads the number in {fact.key!r} as an event"
     for written, word in re.findall(r"\b(an?) (?=([a-z]{4,}))", text):
         if written != article(word):
