@@ -77,7 +77,7 @@ class Responder:
             return from_supplied_rows(rule, turn, table, samples)
         if not rule.table:
             return from_keywords(rule, turn)
-        if supplies_rows(turn):
+        if supplies_rows(rule, turn):
             return from_supplied_rows(
                 rule, turn, *self._database().read(lambda kb: examine(kb, hints))
             )

@@ -58,9 +58,9 @@ class Samples:
         return measures
 
     @cached_property
-    def repeats(self) -> bool:
-        """Whether a subject often has several rows, as a film has in a cast list."""
-        return bool(self.subject and self.many_valued(self.subject, None))
+    def repeats(self) -> set[str]:
+        """The columns of which a subject often has several values, as a film has actors."""
+        return self.many_valued(self.subject, None) if self.subject else set()
 
     def many_valued(self, subject: str, apart_from: str | None) -> set[str]:
         """The columns that often differ between rows of one subject, and so cannot identify it."""

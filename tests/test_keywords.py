@@ -39,6 +39,8 @@ rules:
     where: {title: movie}
     focus: director
     keywords: ["{title}", direct, "{director}"]
+  - {response: utter_year, table: cast, where: {title: movie}, focus: year,
+     keywords: [title, release]}
   - response: utter_swapped
     table: cast
     where: {title: movie}
@@ -163,7 +165,7 @@ def test_errors_and_a_missing_tagger(cli, write, monkeypatch):
         ("utter_director", "Who made it?", r"Michael Mann directed Heat\.", "keywords"),
         ("utter_director", "", r"Heat was directed by Michael Mann\.", "keywords"),
         ("utter_banked", "Who made it?", r"Michael Mann direct(ed|s) Heat\.", "keywords"),
-        ("utter_banked", "", r"Heat (was|is) directed by Michael Mann\.", "keywords"),
+        ("utter_year", "", r"Heat was released in 1995\.", "keywords"),
         ("utter_swapped", "", r"Michael Mann directed Heat\.", "keywords"),
     ],
 )

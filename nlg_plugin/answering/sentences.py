@@ -80,7 +80,11 @@ def tableless_order(rule: Rule, facts: Sequence[Fact], seed: int) -> Order:
 
 def order_for(table: Table, rule: Rule, facts: Sequence[Fact], samples: Samples) -> Order:
     """With a fixed plan, `facts` are in its order already, and it places the answer."""
-    content = samples.hints.content(facts, samples.subject, rule.focus, rule.answer)
+    # In a cast list, an actor and a role belong to each other, and not to the film.
+    linked = sum(fact.key in samples.repeats for fact in facts) > 1
+    content = samples.hints.content(
+        facts, None if linked else samples.subject, rule.focus, rule.answer
+    )
     plan = tuple(range(len(facts))) if rule.plan else None
     if plan and not content.keeps_pin(plan):
         content = replace(content, answer=None)

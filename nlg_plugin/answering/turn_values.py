@@ -50,15 +50,19 @@ def from_keywords(rule: Rule, turn: Turn) -> Outline:
     return Outline("", (order,), buttons=tuple(buttons.of_rule(rule, (), (), lambda row, _: row)))
 
 
-def supplies_rows(turn: Turn) -> bool:
-    return isinstance(turn.arguments.get("rows"), list)
+def supplies_rows(rule: Rule, turn: Turn) -> bool:
+    """Rows without the columns that the rule asks for were passed for some other purpose."""
+    rows, asked = turn.arguments.get("rows"), {*rule.plan, *filter(None, [rule.focus])}
+    if not isinstance(rows, list):
+        return False
+    return not rows or any(isinstance(row, dict) and asked <= row.keys() for row in rows)
 
 
 def from_supplied_rows(rule: Rule, turn: Turn, table: Table, samples: Samples) -> Outline:
     """The action has chosen the rows, so `where` only names columns to state."""
     if asking := missing_value(rule, table.columns, turn):
         return asking
-    supplied = turn.arguments["rows"][:_MOST_SUPPLIED] if supplies_rows(turn) else []
+    supplied = turn.arguments["rows"][:_MOST_SUPPLIED] if supplies_rows(rule, turn) else []
     rows = [_row(row, table) for row in supplied if isinstance(row, dict)]
     rule, hints = placed(rule, turn), samples.hints
     subject = hints.subject_among(table.columns)

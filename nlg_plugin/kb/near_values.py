@@ -25,7 +25,10 @@ _LONGEST = 120
 
 def loose(text: str) -> str:
     """Without case, accents, a leading "the", or punctuation that is not inside a number."""
-    parts = re.split(r"(-?\d(?:[\d.,:/-]*\d)?)", fold(text).replace("&", " and "))
+    key = fold(text)
+    if key.replace(" ", "").isalpha():
+        return key.removeprefix("the ")
+    parts = re.split(r"(-?\d(?:[\d.,:/-]*\d)?)", key.replace("&", " and "))
     parts[::2] = [part.translate(_SOFT_MARKS) for part in parts[::2]]
     return " ".join("".join(parts).split()).removeprefix("the ")
 
@@ -39,7 +42,7 @@ class NearValues:
         self._written: dict[str, tuple[str, ...]] = {}
         self._by_length: dict[int, list[str]] = defaultdict(list)
         for value in values:
-            key = value.lower() if value.isascii() and value.isalpha() else loose(value)
+            key = loose(value)
             if key not in self._written and len(key) <= _LONGEST:
                 self._by_length[len(key)].append(key)
             self._written[key] = (*self._written.get(key, ()), value)

@@ -17,9 +17,9 @@ BEAM = 5
 MOST_KEYWORDS = 20
 
 _BANK_TEMPLATES = 120
-_BANK_BEAM = 3
+_BANK_BEAM = 6
 _LITERAL_TAGS = ("CD", *NAME_TAGS)
-_UNSAID_COST = 15.0  # in log-probability, for each keyword that a sentence leaves out
+_UNSAID_COST = 15.0  # in log-probability, for each keyword that is left out or misused
 _VERB_BONUS = 4.0  # "The table is booked" says more than "The book is a table"
 
 
@@ -64,13 +64,14 @@ def compose(
     if len(templates) == 1 or not found:
         return found
     likelihoods = model.likelihoods(request.keywords, found)
-    scores = [p + _merit(s) for s, p in zip(found, likelihoods, strict=True)]
+    scores = [p + _merit(s, request, model) for s, p in zip(found, likelihoods, strict=True)]
     return [found[at] for at in sorted(range(len(found)), key=lambda at: -scores[at])]
 
 
-def _merit(sentence: Sentence) -> float:
-    has_verb = any(w.keyword is not None and w.tag.startswith("VB") for w in sentence.words)
-    return _UNSAID_COST * len(sentence.said()) + _VERB_BONUS * has_verb
+def _merit(sentence: Sentence, request: Request, model: Model) -> float:
+    said = [(request.keywords[w.keyword], w.tag) for w in sentence.words if w.keyword is not None]
+    tags = [tag for keyword, tag in said if model.vocabulary.attests(keyword, tag)]
+    return _UNSAID_COST * len(tags) + _VERB_BONUS * any(tag.startswith("VB") for tag in tags)
 
 
 def _shaped(

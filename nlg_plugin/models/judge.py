@@ -16,6 +16,8 @@ from nlg_plugin.models.lexicon import Lexicon
 
 DEFAULT_THRESHOLD = 0.5
 
+_IDIOM_SCORE = 1.5  # above any other, so that being unlike plain wording does not sink it
+
 
 @dataclass(frozen=True)
 class Judged:
@@ -82,6 +84,8 @@ class Judge:
         reviews = []
         for frame, (true, natural) in zip(frames, scores, strict=True):
             refusal = self.lexicon.refusal(content, frame)
+            if self.lexicon.is_idiom(content, frame):
+                true, natural, refusal = _IDIOM_SCORE, 1, None
             if not refusal and true < self.threshold:
                 refusal = f"the judge doubts it ({true:.2f})"
             reviews.append((true * natural, refusal))

@@ -8,7 +8,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
@@ -21,6 +21,7 @@ LEXICON = "lexicon.json"
 _NEUTRAL = content_stems("listed entry value item record called named number")
 _NAMING_LABELS = content_stems("name title number ID code")
 _SAME_THING = {"movie": "film", "actress": "actor", "town": "city", "cost": "price"}
+_SAME_THING |= {"performer": "actor", "character": "role", "show": "film", "production": "film"}
 _FEWEST_TABLES = 2
 _LEAST_SHARE = 0.08
 
@@ -29,12 +30,15 @@ _LEAST_SHARE = 0.08
 class Lexicon:
     labels_by_word: Mapping[str, list[str]]
     cues_by_label: Mapping[str, list[str]]
+    # For a list of labels, whole wordings that several tables share.
+    idioms: Mapping[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def learn(cls, examples: Iterable[tuple[Content, Frame]]) -> "Lexicon":
         """A word also needs a fair share of the label's tables, and the label of the word's."""
         pairs: dict[tuple[str, str], set[str]] = defaultdict(set)
         cues: dict[tuple[str, str], set[str]] = defaultdict(set)
+        idioms: dict[tuple[str, str], set[str]] = defaultdict(set)
         seen: set[tuple[str, str, str]] = set()
         for content, frame in examples:
             labels = _label_stems(content, frame) - _NAMING_LABELS
@@ -44,6 +48,8 @@ class Lexicon:
             for word in words:
                 for label in labels:
                     pairs[word, label].add(content.table)
+            if words:
+                idioms[_idiom(content, frame)].add(content.table)
             for fact, cue in _unlabelled(content, frame):
                 cues[_head(fact), cue].add(content.table)
         totals = Counter((role, root) for role, root, _ in seen)
@@ -52,7 +58,12 @@ class Lexicon:
             for (word, label), tables in pairs.items()
             if len(tables) >= _LEAST_SHARE * max(totals["word", word], totals["label", label])
         }
-        return cls(_attested(fair), _attested(cues))
+        return cls(_attested(fair), _attested(cues), _attested(idioms))
+
+    def is_idiom(self, content: Content, frame: Frame) -> bool:
+        """Such as "{actor} played {role} in {film}.", which names none of its labels."""
+        labels, words = _idiom(content, frame)
+        return words in self.idioms.get(labels, ())
 
     def refusal(self, content: Content, frame: Frame) -> str | None:
         labels, own = _label_stems(content, frame), own_words(content, frame)
@@ -88,6 +99,14 @@ def own_words(content: Content, frame: Frame) -> dict[str, str]:
     given = _label_stems(content, frame) | content_stems(content.table) | _NEUTRAL
     words = (word for word in words_of(" ".join(frame.words)) if word not in FUNCTION_WORDS)
     return {stem(word): word for word in words if stem(word) not in given}
+
+
+def _idiom(content: Content, frame: Frame) -> tuple[str, str]:
+    labels = []
+    for fact in (content.facts[index] for index in frame.plan):
+        words = [_SAME_THING.get(word, word) for word in words_of(fact.label) if word != "name"]
+        labels.append(f"{' '.join(words) or 'name'} ({fact.kind})")
+    return ", ".join(labels), "{}".join(frame.words)
 
 
 def _label_stems(content: Content, frame: Frame) -> frozenset[str]:

@@ -10,9 +10,13 @@ from typing import Any
 
 from nlg_plugin import signoff
 from nlg_plugin.assembly import load_writer, model_folders
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import cache_folder
 from nlg_plugin.responder import UNAVAILABLE, Responder
+from nlg_plugin.rules.rule import RuleSet
+from nlg_plugin.samples import examine
 from nlg_plugin.serving.metrics import Metrics
 from nlg_plugin.serving.model_queue import ModelQueue, QueuedWriter
 from nlg_plugin.serving.reloading import Files
@@ -131,22 +135,35 @@ class Service:
         threading.Thread(target=self._warm_up, name="warming", daemon=True).start()
 
     def _warm_up(self) -> None:
-        """One shape at a time, so that a request waits behind one at most."""
-        responder, queue = self.files.responder, self.queue
+        responder = self.files.responder
         try:
-            if not queue or not responder.kb:
-                return
-            orders = responder.kb.read(lambda kb: signoff.likely_orders(kb, responder.rules))
-            for order in orders:
-                if self._stopped.is_set() or responder is not self.files.responder:
-                    return
-                wanted = order.is_draftable and not responder.writer.approved_texts(order)
-                if wanted and not queue.drafted(order) and (drafting := queue.submit(order)):
-                    drafting.result()
+            if responder.kb and self.queue:
+                self._word_ahead(responder, responder.kb, self.queue)
             self._warm.set()
+            if responder.kb:
+                responder.kb.read(lambda kb: _read_values_ahead(kb, responder.rules))
             for keywords in sorted({rule.brief is not None for rule in responder.rules.rules}):
-                queue.writer(keywords)  # for the shapes that nobody foresaw
+                if self.queue:
+                    self.queue.writer(keywords)  # for the shapes that nobody foresaw
         except Exception as error:
-            logger.error("Could not warm the wordings: %s", error)
+            logger.error("Could not warm up: %s", error)
         finally:
             self._warm.set()
+
+    def _word_ahead(self, responder: Responder, kb: KnowledgeBase, queue: ModelQueue) -> None:
+        """One shape at a time, so that a request waits behind one at most."""
+        for order in kb.read(lambda snapshot: signoff.likely_orders(snapshot, responder.rules)):
+            if self._stopped.is_set() or responder is not self.files.responder:
+                return
+            wanted = order.is_draftable and not responder.writer.approved_texts(order)
+            if wanted and not queue.drafted(order) and (drafting := queue.submit(order)):
+                drafting.result()
+
+
+def _read_values_ahead(kb: Snapshot, rules: RuleSet) -> None:
+    """In a large table, the first typo would otherwise miss its deadline."""
+    for rule in (rule for rule in rules.rules if rule.table):
+        table, samples = examine(kb, rules.hints(rule.table))
+        sought = [test.column for test in rule.inputs if test.operator == "is"]
+        for column in sought or [samples.hints.subject_among(table.columns)]:
+            kb.near_values(table, column)

@@ -8,6 +8,7 @@ from itertools import chain
 from nlg_plugin.english import FUNCTION_WORDS, article, content_stems, stem, words_of
 from nlg_plugin.facts import COUNTS, Content, Fact, Kind
 from nlg_plugin.frame import Frame
+from nlg_plugin.wording.clauses import broken_clause
 
 _VALUE = r"\{(?P<at>\d+)\}"
 _NOUN = rf"(?P<name>(?:(?!(?:{'|'.join(sorted(FUNCTION_WORDS))})\b)[a-z]+ )+)"
@@ -33,7 +34,7 @@ _IMPLIED = content_stems("name number date year time ID count code type flag")
 def misused_label(frame: Frame, content: Content) -> str | None:
     text, facts = _numbered(frame, content)
     faults = chain(_altered(text, facts, content), _hung_wrongly(text, facts, content))
-    return misplaced_label(frame, content) or next(faults, None)
+    return misplaced_label(frame, content) or next(faults, None) or broken_clause(text)
 
 
 def misplaced_label(frame: Frame, content: Content) -> str | None:
@@ -80,10 +81,20 @@ def _hung_wrongly(text: str, facts: Sequence[Fact], content: Content) -> Iterato
         if owner is not subject and label and not label & (content_stems(match[2]) | table):
             if not re.search(rf"\b(the|an?) [a-z ]+ \{{{match['at']}\}}, whose [^,]*,", text):
                 yield f"hangs another column on {owner.key!r}"
-    if re.search(
-        r"and (whose|who|that) .* and (whose|who|that) |, whose [^,]*, [^,]* and whose", text
-    ):
-        yield "strings its clauses together"
+    if opening := re.match(rf"{_VALUE}(?:, which [^,]*,)? (?:has|had|have) (?:an?|the) ", text):
+        owner = facts[int(opening["at"])]
+        if subject is None and content_stems(owner.label) - _IMPLIED - table and len(facts) > 2:
+            yield f"hangs another column on {owner.key!r}"
+    if subject in facts and re.search(rf"\ban? \{{{facts.index(subject)}\}} [a-z]", text):
+        yield "uses the row's name as a kind"
+    for naming in _NAMINGS:
+        for match in naming.finditer(text):
+            fact, name = facts[int(match["at"])], content_stems(match["name"])
+            label = content_stems(fact.label)
+            if label & name and label - _IMPLIED - table - name:
+                yield f"says only part of the label of {fact.key!r}"
+            if "number" in match["name"] and fact.kind is Kind.TEXT and not label & _IMPLIED:
+                yield f"calls {fact.key!r} a number"
 
 
 def _altered(text: str, facts: Sequence[Fact], content: Content) -> Iterator[str]:

@@ -9,11 +9,15 @@ from typing import Protocol
 from nlg_plugin.facts import Content, Plan
 from nlg_plugin.frame import Frame
 from nlg_plugin.wording.attachment import misused_label
+from nlg_plugin.wording.caution import risk
+from nlg_plugin.wording.plain import plain_frame, plain_plan
 from nlg_plugin.wording.screen import refusal
 
 CANDIDATES = 8
 PLANS_TRIED = 3
-RANK_PENALTY = 0.1  # off the judge's score for each place down the beam
+LEAST_SCORE = 0.02  # below which plain wording is the better bet
+GOOD_SCORE = 0.45  # at which no further plan is tried
+RANK_PENALTY = 0.07  # off the judge's score for each place down the beam
 MOST_FACTS = 5  # the longest sentences that the generator and the judge learn from
 
 
@@ -29,7 +33,7 @@ class Generator(Protocol):
 
 class Judge(Protocol):
     def review(self, content: Content, frames: Sequence[Frame]) -> list[tuple[float, str | None]]:
-        """For each frame, a score from 0 to 1 and the reason to refuse it, if any."""
+        """For each frame, a score, about 1 at best, and the reason to refuse it, if any."""
 
 
 @dataclass(frozen=True)
@@ -69,18 +73,19 @@ class Drafter:
         drawn: list[Candidate] = []
         best: list[Candidate] = []
         others: list[Candidate] = []
+        plain = plain_frame(content, fixed or plain_plan(content))
         for plan in plans:
-            candidates = self.candidates(content, plan)
+            candidates = self._candidates(content, plan, plain)
             drawn += candidates
             passed = _ranked([candidate for candidate in candidates if not candidate.refusal])
             best += passed[:1]
             others += passed[1:]
-            if len(best) == variety:
+            if sum(candidate.score >= GOOD_SCORE for candidate in best) >= variety:
                 break
-        chosen = [*best, *_ranked(others)][:variety]
+        chosen = [*_ranked(best), *_ranked(others)][:variety]
         return Draft(tuple(candidate.frame for candidate in chosen), tuple(drawn))
 
-    def candidates(self, content: Content, plan: Plan) -> list[Candidate]:
+    def _candidates(self, content: Content, plan: Plan, plain: Frame) -> list[Candidate]:
         frames = list(dict.fromkeys(self.generator.frames(content, plan, CANDIDATES)))
         refusals = {f: refusal(f, content, plan) or misused_label(f, content) for f in frames}
         screened = [frame for frame in frames if not refusals[frame]]
@@ -89,7 +94,10 @@ class Drafter:
         candidates = []
         for rank, frame in enumerate(frames):
             score, reason = reviews.get(frame, (0.0, refusals[frame]))
-            candidates.append(Candidate(plan, frame, reason, score - rank * RANK_PENALTY))
+            if not reason:
+                score -= rank * RANK_PENALTY + risk(frame, plain, content)
+                reason = f"scores too low ({score:.2f})" if score < LEAST_SCORE else None
+            candidates.append(Candidate(plan, frame, reason, score))
         return candidates
 
 

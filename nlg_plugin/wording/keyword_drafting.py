@@ -16,10 +16,14 @@ from nlg_plugin.keywords.sentence import Sentence
 from nlg_plugin.keywords.vocabulary import Keyword
 from nlg_plugin.wording.attachment import misplaced_label
 from nlg_plugin.wording.drafting import Candidate, Draft
-from nlg_plugin.wording.keyword_screen import NEGATIONS, UNWANTED_PRONOUNS, keyword_refusal
+from nlg_plugin.wording.keyword_screen import (
+    NEGATIONS,
+    UNWANTED_PRONOUNS,
+    keyword_refusal,
+)
 
 _BEAM = 8
-_MOST_CANDIDATES = 40
+_MOST_CANDIDATES = 60
 _ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to the same with values swapped
 
 # The word that the model sees in place of a value, so that it picks the right preposition.
@@ -57,9 +61,9 @@ class KeywordDrafter:
         facts = {at: values[k] for at, k in enumerate(request.keywords) if k in values}
         negations = {at for at, k in enumerate(request.keywords) if k.text in NEGATIONS}
         shown = {word for template in brief.templates for word in template.example}
-        request = replace(
-            request, required=request.required | negations, banned=UNWANTED_PRONOUNS - shown
-        )
+        # With no template from the rule, nobody has said that anything goes anywhere.
+        banned = UNWANTED_PRONOUNS - shown | (set() if brief.templates else {"to", "from"})
+        request = replace(request, required=request.required | negations, banned=banned)
         pins = [Pin(at, content.pin) for at in facts if facts[at] == content.focus and content.pin]
         drawn: list[Candidate] = []
         with self._lock:

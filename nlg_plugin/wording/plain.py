@@ -22,7 +22,8 @@ def plain_plan(content: Content) -> Plan:
     focus, subject = content.focus, content.subject
 
     def place(index: int) -> tuple[bool, bool, int]:
-        return index != subject, index == focus, _weight(phrases_of(content.facts[index], ""))
+        weight = 0 if focus is None else _weight(phrases_of(content.facts[index], ""))
+        return index != subject, index == focus, weight
 
     order = sorted(range(len(content.facts)), key=place)
     if focus is None or content.pin is None:
