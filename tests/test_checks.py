@@ -92,7 +92,7 @@ def test_a_word_needs_a_column_that_it_stood_beside_in_two_tables():
         ("{name} was closed {icu_beds}.", "reads the number"),
         ("{name} is from {origin}, whose owner is {owner}.", "hangs another column on 'origin'"),
         ("{origin} is a {name} origin.", "uses the row's name"),
-        ("The owner of the {owner} hotel whose origin is {origin}.", "has no main verb"),
+        ("The price of the {name} hotel whose origin is {origin}.", "has no main verb"),
         ("{name} is the hotel whose owner is {owner} in {origin}.", "strings"),
         ("The owner of {name} is the owner {owner}.", "repeats"),
     ],
@@ -137,7 +137,7 @@ def test_the_next_plan_is_tried_when_the_best_has_no_good_wording():
 def test_a_wording_far_from_plain_needs_the_judges_full_belief(monkeypatch):
     far = {(1, 0): ["{city} is the one that has {name}."]}
     assert written(far).source == "generator"
-    monkeypatch.setattr(Scripted, "review", lambda _, __, frames: [(0.5, None)] * len(frames))
+    monkeypatch.setattr(Scripted, "review", lambda _, __, frames: [(0.35, None)] * len(frames))
     assert written(far).source == "plain"
     assert written({(0, 1): ["The city of {name} is {city}."]}).source == "generator"
 

@@ -39,8 +39,7 @@ rules:
     where: {title: movie}
     focus: director
     keywords: ["{title}", direct, "{director}"]
-  - {response: utter_year, table: cast, where: {title: movie}, focus: year,
-     keywords: [title, release]}
+  - {response: utter_free, keywords: [table, book, "{day}"]}
   - response: utter_swapped
     table: cast
     where: {title: movie}
@@ -165,7 +164,7 @@ def test_errors_and_a_missing_tagger(cli, write, monkeypatch):
         ("utter_director", "Who made it?", r"Michael Mann directed Heat\.", "keywords"),
         ("utter_director", "", r"Heat was directed by Michael Mann\.", "keywords"),
         ("utter_banked", "Who made it?", r"Michael Mann direct(ed|s) Heat\.", "keywords"),
-        ("utter_year", "", r"Heat was released in 1995\.", "keywords"),
+        ("utter_free", "", r"The table (was|is) booked on next \{Friday\}\.", "keywords"),
         ("utter_swapped", "", r"Michael Mann directed Heat\.", "keywords"),
     ],
 )

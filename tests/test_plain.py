@@ -41,6 +41,13 @@ def test_the_rows_name_as_the_answer():
     assert say(row, "name", "last") == "The one whose symbol is Fe and whose weight is 56 is Iron."
 
 
+def test_a_kind_of_name_is_not_a_kind_of_thing():
+    content = HINTS.content(
+        HINTS.facts({"full_name": "Ann", "job": "cook"}), "full_name", "full_name", "first"
+    )
+    assert plain_frame(content, (0, 1)).fill(content.facts) == "Ann is the one whose job is cook."
+
+
 headers = st.sampled_from(
     ["name", "city", "written_by", "is_on", "stops", "founded", "id", "{}", "\0", "of", "_"]
 ) | st.text(min_size=1, max_size=8)

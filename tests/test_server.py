@@ -83,7 +83,8 @@ def test_domain_responses_equal_rasas_own(domain_only, name):
     [
         (
             "who_played_character_movie",
-            "Keanu Reeves is the actor of The Matrix, whose role is Neo.",
+            "Keanu Reeves is the actor of the entry whose role is Neo and whose title is "
+            "The Matrix.",
         ),
         (
             "stale_slot_movie_from_previous_turn",

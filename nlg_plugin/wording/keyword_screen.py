@@ -7,8 +7,10 @@ from nlg_plugin.keywords.template import NAME_TAGS
 from nlg_plugin.keywords.vocabulary import Vocabulary
 
 NEGATIONS = frozenset("not n't no never none nor neither without nobody nothing".split())
-# A bot speaks as "I" or "we" to "you", and knows nobody's gender.
-UNWANTED_PRONOUNS = frozenset("he she him his her hers himself herself my mine their they".split())
+# A bot speaks of what is "yours", and knows nobody's gender.
+UNWANTED_PRONOUNS = frozenset(
+    "he she him his her hers himself herself my mine our their they".split()
+)
 
 # All that the model may add by itself. "Every", "before" or "must" would be a claim.
 _NEUTRAL = frozenset(

@@ -10,6 +10,10 @@ from nlg_plugin.frame import Frame
 from nlg_plugin.wording.phrases import VALUE, Phrases, phrases_of
 
 _VAGUE_TABLES = frozenset("items records rows values details results exports stats".split())
+_KINDS_OF_NAME = frozenset(
+    "full first last middle given family display common unique primary short long official legal "
+    "original local scientific latin preferred internal external".split()
+)
 _PEOPLE = frozenset(
     "person employee customer member student patient player actor author artist user passenger "
     "contact teacher doctor driver candidate subscriber client guest athlete nominee manager "
@@ -152,4 +156,4 @@ def row_noun(table: str) -> str:
 def _subject_noun(subject: Fact) -> str:
     """Not the table's noun: a name in `awards` is not an award's."""
     noun = re.sub(r"(^| )(name|title|ID|key)$", "", subject.label)
-    return noun or "one"
+    return "one" if not noun or noun in _KINDS_OF_NAME else noun
