@@ -42,18 +42,18 @@ class Context:
         constants = _selection([t for t in rule.where if t.operand.constant], lambda o: o.constant)
         fixed = replace(constants, sort=rule.sort)
         picked = {c: [cell] for c, cell in turn.picked_row.items() if c in self.table.columns}
-        fresh = _joined(_selection(rule.inputs, self._fresh), Selection(picked))
+        fresh = _selection(rule.inputs, self._fresh).joined(Selection(picked))
         if picked or (rule.inputs and all(self._fresh(test.operand) for test in rule.inputs)):
             context = Selection() if picked else _selection(rule.inputs, self._remembered)
-            return Given(_joined(fresh, fixed), context)
+            return Given(fresh.joined(fixed), context)
         if rule.inputs and self._slots_are_this_turns():
-            return Given(_joined(fresh, fixed), _selection(rule.inputs, self._remembered))
+            return Given(fresh.joined(fixed), _selection(rule.inputs, self._remembered))
         given = self._with_inputs(fresh) if rule.inputs else self._from_question()
         if isinstance(given, Outline):
             return given
         if not (given.selection or given.context or (not rule.inputs and (fixed or rule.count))):
             return self._which_value()
-        return replace(given, selection=_joined(given.selection, fixed))
+        return replace(given, selection=given.selection.joined(fixed))
 
     @property
     def spoken(self) -> Spoken | None:
@@ -88,7 +88,7 @@ class Context:
             [text for v in self.turn.entities.values() for text in texts_of(v)] if fresh else []
         )
         strange = [n for n in reading.unknown if not any(fold(n) in fold(e) for e in entities)]
-        fresh = _joined(fresh, Selection(seen))
+        fresh = fresh.joined(Selection(seen))
         if strange and open_columns - {*seen}:
             return no_answer.unknown_names(strange)
         if referred := self._referred(reading, fresh):
@@ -122,7 +122,7 @@ class Context:
         if reading.reference and reading.reference.kind == "among":
             is_bare = not fresh and len(words_of(reading.rest)) < 3
             return Given(
-                _joined(earlier, fresh), again=replace(search, count=False) if is_bare else None
+                earlier.joined(fresh), again=replace(search, count=False) if is_bare else None
             )
         if fresh.where and _ELLIPSIS.fullmatch(" ".join(words_of(reading.rest))):
             context = Selection() if self.reader().subject in fresh.where else earlier
@@ -157,7 +157,7 @@ class Context:
         ):
             return replace(self._which_value(), memory=_carried(spoken))
         agreed = {c: cell for c, cell in rows[0].items() if all(r.get(c) == cell for r in rows)}
-        return Given(_joined(Selection(where), fresh), referent=agreed) if where else None
+        return Given(Selection(where).joined(fresh), referent=agreed) if where else None
 
     def _identifying(self, row: Mapping[str, str], kind: str, fresh: Selection) -> list[str]:
         """ "It" is the row's name. "He" is whichever other column the rule looks for."""
@@ -206,10 +206,6 @@ def _selection(tests: Sequence[Test], values: Callable[[Operand], tuple[str, ...
         elif texts:
             where[test.column] = (*where.get(test.column, ()), *texts)
     return Selection(where, tuple(comparisons))
-
-
-def _joined(a: Selection, b: Selection) -> Selection:
-    return Selection({**a.where, **b.where}, a.comparisons + b.comparisons, b.sort or a.sort)
 
 
 def _chosen(spoken: Spoken, fresh: Selection) -> Mapping[str, str] | None:

@@ -57,9 +57,7 @@ class Finder:
 
     def look_up(self, rule: Rule, given: Given) -> Found:
         fresh, context = given.selection, given.context
-        both = Selection(
-            {**context.where, **fresh.where}, context.comparisons + fresh.comparisons, fresh.sort
-        )
+        both = context.joined(fresh)
         found = self._spelt_right(rule, both)
         constants = {test.column for test in rule.where if test.operand.constant}
         if (

@@ -55,6 +55,14 @@ class Selection:
     def __bool__(self) -> bool:
         return bool(self.where or self.comparisons or self.sort)
 
+    def joined(self, later: "Selection") -> "Selection":
+        """Both selections at once. `later` wins on a column that both give, and on the sort."""
+        return Selection(
+            {**self.where, **later.where},
+            self.comparisons + later.comparisons,
+            later.sort or self.sort,
+        )
+
     def ranged(self) -> list[str]:
         """The columns that are compared or sorted by."""
         compared = [comparison.column for comparison in self.comparisons]

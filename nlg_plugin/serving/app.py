@@ -19,7 +19,7 @@ from nlg_plugin.turn import read_turn
 
 logger = logging.getLogger(__name__)
 
-_DEEPEST = 100  # levels of nesting in slots, arguments or the message
+_DEEPEST = 100  # levels of nesting in a slot or an argument
 
 
 def create_app(service: Service, credentials: Sequence[Credential] = ()) -> Starlette:
