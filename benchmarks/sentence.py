@@ -5,6 +5,7 @@ from pathlib import Path
 
 from benchmarks.timing import medians, report
 from nlg_plugin.assembly import load_models
+from nlg_plugin.facts import Content, Plan
 from nlg_plugin.models.adapters import pick_device
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.models.generator import Generator
@@ -15,11 +16,13 @@ from nlg_plugin.wording.drafting import CANDIDATES
 ROUNDS = 20
 
 
+def draw_cases() -> list[tuple[Content, Plan]]:
+    answers = random.Random(0).sample(read_answers(Path("training/answers"), "dev"), ROUNDS + 1)
+    return [(content, frame.plan) for content, frame in answers]
+
+
 def run() -> None:
-    answers = read_answers(Path("training/answers"), "dev")
-    cases = [
-        (content, frame.plan) for content, frame in random.Random(0).sample(answers, ROUNDS + 1)
-    ]
+    cases = draw_cases()
     network, drafter = Seq2Seq.load(SHIPPED / "generator").to(pick_device()), load_models(None)
     stock = Generator(network.tokenizer, network)
     times = medians(

@@ -1,8 +1,10 @@
 """The server over loopback, with requests that Rasa really sent."""
 
 import asyncio
+import copy
 import gzip
 import http.client
+import itertools
 import json
 import os
 import re
@@ -56,11 +58,15 @@ def health(port: int) -> Any:
         return None
 
 
-def poster(port: int, body: bytes, source: str | None, *, reconnect: bool) -> Callable[[int], None]:
+def poster(
+    port: int, bodies: list[bytes], source: str | None, *, reconnect: bool
+) -> Callable[[int], None]:
     connection = http.client.HTTPConnection("127.0.0.1", port)
 
+    turns = itertools.cycle(bodies)
+
     def post(_: int) -> None:
-        connection.request("POST", "/nlg", body, {"Content-Type": "application/json"})
+        connection.request("POST", "/nlg", next(turns), {"Content-Type": "application/json"})
         reply = json.load(connection.getresponse())
         assert reply["text"] and reply.get("nlg", {}).get("source") == source, reply
         if reconnect:
@@ -88,18 +94,38 @@ async def load(port: int, body: bytes, clients: int) -> list[float]:
     return sorted(times)
 
 
+def made_up_titles(count: int) -> list[str]:
+    syllables = [consonant + vowel for consonant in "bdklmnrstv" for vowel in "aiou"]
+    return ["".join(parts).title() + "x" for parts in itertools.product(syllables, repeat=3)][
+        :count
+    ]
+
+
+def about(request: dict[str, Any], titles: list[str]) -> list[bytes]:
+    text = json.dumps(request, ensure_ascii=False)
+    return [text.replace("Amélie", title).encode() for title in titles]
+
+
 def run() -> None:
     recorded = json.loads(gzip.decompress((RECORDS / "requests.json.gz").read_bytes()))
     short = recorded["unicode_entity"]
     static, kb = (json.dumps(r).encode() for r in ({**short, "response": "utter_default"}, short))
+    question = copy.deepcopy({**short, "response": "utter_kb"})
+    question["tracker"]["latest_message"]["entities"] = []
+    titles = made_up_titles(4 * (ROUNDS + 1))  # so that no row is asked for twice
     long = json.dumps(recorded["long_200_turns"]).encode()
     with ExitStack() as running:
         scratch = Path(running.enter_context(tempfile.TemporaryDirectory()))
         for converted in cache_folder().glob("generator-int8-*"):  # converting is not starting
             (scratch / converted.name).symlink_to(converted)
         db = f"sqlite:///{scratch}/kb.db"
+        more = "".join(
+            f"{1950 + at % 70},Ann Lee,Bo,{t},Cy Day,90\n" for at, t in enumerate(titles)
+        )
+        cast = Path("nlg_plugin/demo/cast.csv").read_text(encoding="utf-8") + more
+        (scratch / "cast.csv").write_text(cast, encoding="utf-8")
         subprocess.run(
-            [*SERVE[:-1], "kb", "load", "nlg_plugin/demo/cast.csv", "--db", db],
+            [*SERVE[:-1], "kb", "load", scratch / "cast.csv", "--db", db],
             check=True,
             stdout=subprocess.DEVNULL,
         )
@@ -128,30 +154,26 @@ def run() -> None:
         while health(port)["models"] == "loading":
             time.sleep(0.2)
 
-        requests = {
-            "static": (port, static, "domain"),
-            "warm KB": (port, kb, "generator"),
-            "200 turns": (port, long, "generator"),
-        }
+        rasa_port = None
         if RASA_PYTHON.exists():
             rasa = [RASA_PYTHON, "benchmarks/rasa_templates.py", RECORDS / "domain"]
-            requests["Rasa's templates"] = (running.enter_context(started(rasa))[0], static, None)
+            rasa_port = running.enter_context(started(rasa))[0]
         else:
             print("  Rasa is not installed; run examples/film_bot/run once to compare with it")
-        for reconnect in (True, False):
-            print(
-                "  a connection for each request, as Rasa makes"
-                if reconnect
-                else "  one connection"
-            )
-            posters = {
-                name: poster(*request, reconnect=reconnect) for name, request in requests.items()
+        for at, reconnect in enumerate((True, False)):
+            print("  a connection each, as Rasa makes" if reconnect else "  one connection")
+            requests = {
+                "static": (port, [static], "domain"),
+                "warm KB": (port, about(short, titles[at::4]), "generator"),
+                "question": (port, about(question, titles[at + 2 :: 4]), "generator"),
+                **({"Rasa's templates": (rasa_port, [static], None)} if rasa_port else {}),
             }
-            long_one = {"200 turns": posters.pop("200 turns")}
-            times = medians(posters, ROUNDS) | medians(long_one, ROUNDS // 10)
+            posters = {name: poster(*r, reconnect=reconnect) for name, r in requests.items()}
+            long_one = {"200 turns": poster(port, [long], "generator", reconnect=reconnect)}
             report(
-                times,
+                medians(posters, ROUNDS) | medians(long_one, ROUNDS // 10),
                 ("warm KB", "static"),
+                ("question", "static"),
                 ("static", "Rasa's templates"),
                 ("200 turns", "warm KB"),
             )

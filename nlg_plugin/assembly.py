@@ -17,7 +17,7 @@ from nlg_plugin.responder import Responder
 from nlg_plugin.rules.reader import read_rules
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
-from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.drafting import Drafter, Generator, Planner
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.writer import Writer
 
@@ -66,14 +66,23 @@ def with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
 @lru_cache(maxsize=2)
 def load_models(folder: Path | None = None) -> Drafter:
     """`folder` is a model, or holds models in folders named for their kind. The rest are ours."""
-    folders = model_folders(folder)
+    return Drafter(_planner(folder), _generator(folder), _judge(folder))
 
-    from nlg_plugin.models.generator import Generator
-    from nlg_plugin.models.planner import Planner
 
-    return Drafter(
-        Planner.load(folders["planner"]), Generator.load(folders["generator"]), _judge(folder)
-    )
+def _planner(folder: Path | None) -> Planner:
+    path = model_folders(folder)["planner"]
+
+    from nlg_plugin.models import planner
+
+    return planner.Planner.load(path)
+
+
+def _generator(folder: Path | None) -> Generator:
+    from nlg_plugin.models import generator, text_generator
+
+    path = model_folders(folder)["generator"]
+    writes_text = Manifest.read(path, "generator").input
+    return text_generator.TextGenerator(path) if writes_text else generator.Generator.load(path)
 
 
 @lru_cache(maxsize=2)
@@ -101,6 +110,12 @@ def _judge(folder: Path | None) -> "Judge":
     from nlg_plugin.models.judge import Judge
 
     return Judge.load(model_folders(folder)["judge"])
+
+
+def forget_models() -> None:
+    """After a model folder has been written again."""
+    for loader in (load_models, load_keyword_model, _judge):
+        loader.cache_clear()
 
 
 def model_folders(folder: Path | None) -> dict[str, Path]:

@@ -1,6 +1,6 @@
 """What a reply has to say, before it has any words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
@@ -28,12 +28,16 @@ COUNTS = (Kind.NUMBER, Kind.ONE)
 
 @dataclass(frozen=True)
 class Fact:
-    """One cell, ready to say. A yes/no fact has the value "yes" or "no"."""
+    """One cell, ready to say. A yes/no fact has the value "yes" or "no".
+
+    A triple is a fact `about` its subject.
+    """
 
     key: str
     label: str
     value: str
     kind: Kind = Kind.TEXT
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,4 +64,4 @@ class Content:
         return tuple(self.facts[index].key for index in plan)
 
     def with_facts(self, facts: tuple[Fact, ...]) -> "Content":
-        return replace(self, facts=facts)
+        return Content(facts, self.table, self.focus, self.answer, self.subject)

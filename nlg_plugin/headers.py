@@ -51,6 +51,7 @@ def label_of(header: str) -> str:
     return _label([*header_words(header)]) or header
 
 
+@lru_cache(maxsize=4096)
 def split_unit(header: str) -> tuple[str, str | None]:
     """The label and unit of a numeric column."""
     *rest, last = header_words(header) or [""]

@@ -56,6 +56,9 @@ class Responder:
             )
             return UNAVAILABLE.to_rasa() if rule else {}
 
+    def with_writer(self, writer: Writer) -> "Responder":
+        return Responder(self.kb, self.rules, self.domain, writer, self.focus_model)
+
     def ask(self, question: str, table: str | None = None) -> Reply:
         """Answer from `table`, or from the table that knows the most of the question."""
         turn = Turn("", storable(question))
@@ -104,13 +107,11 @@ class Responder:
         return rule, best.follow(rule)
 
     def _message(self, rule: Rule, turn: Turn, outline: Outline) -> dict[str, Any]:
-        named = rule.otherwise.get(outline.case or "")
-        arguments = {**turn.arguments, **outline.values}
-        if named and (
-            message := self._from_domain(replace(turn, response=named, arguments=arguments))
-        ):
-            choices = {"buttons": list(outline.buttons)} if outline.buttons else {}
-            return {**choices, **message, "nlg": {**message["nlg"], **outline.memory}}
+        if named := rule.otherwise.get(outline.case or ""):
+            arguments = {**turn.arguments, **outline.values}
+            if message := self._from_domain(replace(turn, response=named, arguments=arguments)):
+                choices = {"buttons": list(outline.buttons)} if outline.buttons else {}
+                return {**choices, **message, "nlg": {**message["nlg"], **outline.memory}}
         reply = _overridden(rule, outline) or self._word(outline)
         # The domain's response beats a bare list of keywords.
         if reply.source == "plain" and outline.orders and rule.brief and not rule.table:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 from nlg_plugin.english import is_plural, join_list, singular
 from nlg_plugin.facts import Fact, Kind
@@ -12,6 +13,7 @@ from nlg_plugin.headers import header_words, label_of, split_unit
 FORMATS = ("auto", "verbatim", "number", "year", "date", "money", "yes/no", "list")
 DATE_STYLES = ("month-first", "day-first")
 
+_LONGEST_KEPT = 200  # characters of a cell whose fact is remembered
 _MONTHS = (
     "January February March April May June July August September October November December".split()
 )
@@ -51,6 +53,10 @@ NO_HINT = ColumnHint()
 
 
 def fact_of(column: str, cell: str, hint: ColumnHint = NO_HINT) -> Fact:
+    return (_remembered_fact if len(cell) <= _LONGEST_KEPT else _fact)(column, cell, hint)
+
+
+def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:
     words = header_words(column)
     label = hint.label or label_of(column)
     if (truth := _truth(words, cell, hint)) is not None:
@@ -67,6 +73,9 @@ def fact_of(column: str, cell: str, hint: ColumnHint = NO_HINT) -> Fact:
             return Fact(column, label, f"{day.day} {month} {day.year}", Kind.DATE)
         return Fact(column, label, f"{month} {day.day}, {day.year}", Kind.DATE)
     return Fact(column, label, cell, _kind_of_text(cell))
+
+
+_remembered_fact = lru_cache(maxsize=8192)(_fact)
 
 
 def list_fact(facts: Sequence[Fact], total: int) -> Fact:

@@ -12,7 +12,7 @@ from nlg_plugin.cli import main
 # A module may import from its own layer and from those before it.
 LAYERS = [
     "errors logs user_text facts english shorthand headers values frame hints reply history turn "
-    "yaml_file placeholders",
+    "yaml_file placeholders accents delexicalize graphs supplied text_plan",
     "keywords",
     "kb models",
     "rules domain",

@@ -1,7 +1,7 @@
 """Gathers a look-up's values: from this turn first, and from earlier ones only as context."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from nlg_plugin.answering import no_answer
@@ -12,9 +12,9 @@ from nlg_plugin.hints import TableHints
 from nlg_plugin.history import Spoken
 from nlg_plugin.kb.folding import fold
 from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.selection import OPERATORS, Comparison, Selection
+from nlg_plugin.kb.selection import OPERATORS, Selection
 from nlg_plugin.reading.question import QuestionReader, Reading
-from nlg_plugin.rules.rule import Operand, Rule, Test
+from nlg_plugin.rules.rule import Operand, Rule, Test, selection_of
 from nlg_plugin.turn import Turn, texts_of
 
 _ASKING = re.compile(r"\b(who|whom|whose|what|which|when|where|how)\b|\?", re.IGNORECASE)
@@ -39,15 +39,17 @@ class Context:
     def given(self) -> Given | Outline:
         """An outline when there is nothing safe to look up."""
         rule, turn = self.rule, self.turn
-        constants = _selection([t for t in rule.where if t.operand.constant], lambda o: o.constant)
-        fixed = replace(constants, sort=rule.sort)
+        fixed, values = (
+            rule.fixed,
+            {test.operand: self._fresh(test.operand) for test in rule.inputs},
+        )
         picked = {c: [cell] for c, cell in turn.picked_row.items() if c in self.table.columns}
-        fresh = _selection(rule.inputs, self._fresh).joined(Selection(picked))
-        if picked or (rule.inputs and all(self._fresh(test.operand) for test in rule.inputs)):
-            context = Selection() if picked else _selection(rule.inputs, self._remembered)
+        fresh = selection_of(rule.inputs, values.__getitem__).joined(Selection(picked))
+        if picked or (values and all(values.values())):
+            context = Selection() if picked else selection_of(rule.inputs, self._remembered)
             return Given(fresh.joined(fixed), context)
         if rule.inputs and self._slots_are_this_turns():
-            return Given(fresh.joined(fixed), _selection(rule.inputs, self._remembered))
+            return Given(fresh.joined(fixed), selection_of(rule.inputs, self._remembered))
         given = self._with_inputs(fresh) if rule.inputs else self._from_question()
         if isinstance(given, Outline):
             return given
@@ -95,7 +97,7 @@ class Context:
             return referred
         if not fresh and not reading.reference and self._has_new_topic(reading):
             return self._which_value()
-        return Given(fresh, _selection(self.rule.inputs, self._remembered))
+        return Given(fresh, selection_of(self.rule.inputs, self._remembered))
 
     def _from_question(self) -> Given | Outline:
         rule, reading = self.rule, self.reading()
@@ -118,7 +120,7 @@ class Context:
             for column, operator, value in search.tests
             if column in self.table.columns and operator in (*OPERATORS, "not", "is")
         ]
-        earlier = _selection(tests, lambda operand: operand.constant)
+        earlier = selection_of(tests, lambda operand: operand.constant)
         if reading.reference and reading.reference.kind == "among":
             is_bare = not fresh and len(words_of(reading.rest)) < 3
             return Given(
@@ -194,18 +196,6 @@ class Context:
     def _which_value(self) -> Outline:
         columns = [test.column for test in self.rule.inputs] or [self.reader().subject]
         return no_answer.which_value(self.hints, columns)
-
-
-def _selection(tests: Sequence[Test], values: Callable[[Operand], tuple[str, ...]]) -> Selection:
-    where: dict[str, tuple[str, ...]] = {}
-    comparisons = []
-    for test in tests:
-        texts = values(test.operand)
-        if test.operator != "is":
-            comparisons += [Comparison(test.column, test.operator, text) for text in texts]
-        elif texts:
-            where[test.column] = (*where.get(test.column, ()), *texts)
-    return Selection(where, tuple(comparisons))
 
 
 def _chosen(spoken: Spoken, fresh: Selection) -> Mapping[str, str] | None:

@@ -59,13 +59,10 @@ class Finder:
         fresh, context = given.selection, given.context
         both = context.joined(fresh)
         found = self._spelt_right(rule, both)
-        constants = {test.column for test in rule.where if test.operand.constant}
-        if (
-            not found.rows
-            and both != fresh
-            and (fresh.where.keys() - constants or fresh.comparisons)
-        ):
-            found = self._spelt_right(rule, fresh)
+        if not found.rows and both != fresh:
+            constants = {test.column for test in rule.where if test.operand.constant}
+            if fresh.where.keys() - constants or fresh.comparisons:
+                found = self._spelt_right(rule, fresh)
         if rule.text and found.total == 1 and not rule.count:
             names = (*self._table.columns, *rule.outside_values(self._table.columns))
             used = (names[index] for index in Frame.parse(rule.text, names).plan)

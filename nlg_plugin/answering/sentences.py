@@ -38,13 +38,13 @@ def outline(
             no_answer.empty_cell(hints, asked[0], known, where), memory={"about": [known]}
         )
 
-    def order(facts: Sequence[Fact]) -> Order:
-        return replace(order_for(table, rule, [*facts, *outside], samples), seed=seed)
+    def order(facts: Sequence[Fact], template: Reply | None = None) -> Order:
+        return order_for(table, rule, [*facts, *outside], samples, seed, template)
 
     stated = [hints.facts(row) for row in rows]
     if found.total == 1:
         template = _template(rule, hints, found.for_text, outside)
-        return Outline("", (replace(order(stated[0]), template=template),), tuple(rows))
+        return Outline("", (order(stated[0], template),), tuple(rows))
     answers = (
         [fact.value for facts in stated for fact in facts if fact.key == asked[0]] if asked else []
     )
@@ -74,11 +74,18 @@ def outline(
 
 def tableless_order(rule: Rule, facts: Sequence[Fact], seed: int) -> Order:
     hints = TableHints("")
-    order = order_for(Table("", "", (), 0), rule, facts, Samples([], hints))
-    return replace(order, seed=seed, template=_template(rule, hints, {}, facts))
+    template = _template(rule, hints, {}, facts)
+    return order_for(Table("", "", (), 0), rule, facts, Samples([], hints), seed, template)
 
 
-def order_for(table: Table, rule: Rule, facts: Sequence[Fact], samples: Samples) -> Order:
+def order_for(
+    table: Table,
+    rule: Rule,
+    facts: Sequence[Fact],
+    samples: Samples,
+    seed: int = 0,
+    template: Reply | None = None,
+) -> Order:
     """With a fixed plan, `facts` are in its order already, and it places the answer."""
     # In a cast list, an actor and a role belong to each other, and not to the film.
     linked = sum(fact.key in samples.repeats for fact in facts) > 1
@@ -88,7 +95,8 @@ def order_for(table: Table, rule: Rule, facts: Sequence[Fact], samples: Samples)
     plan = tuple(range(len(facts))) if rule.plan else None
     if plan and not content.keeps_pin(plan):
         content = replace(content, answer=None)
-    return Order(content, samples.like(content), table.name, plan, rule.variety, brief=rule.brief)
+    sample = samples.like(content)
+    return Order(content, sample, table.name, plan, rule.variety, seed, template, rule.brief)
 
 
 def may_list(table: Table, samples: Samples, rule: Rule, given: Sequence[str]) -> bool:
@@ -136,7 +144,7 @@ def _one_list(stated: list[list[Fact]], rule: Rule, found: Found) -> list[Fact] 
         return None
     if not answers or any(answer.kind in (Kind.YES_NO, Kind.LIST) for answer in answers):
         return None
-    if len(answers) == 1 and found.total > 1:
+    if len(answers) == 1:
         return None
     return [list_fact(answers, found.total) if f.key == rule.focus else f for f in stated[0]]
 

@@ -26,6 +26,7 @@ from nlg_plugin.user_text import quoted
 
 _MOST_OPTIONS = 8
 _MOST_NAMESAKE_ROWS = 300
+_NO_RULE = Rule("", "")
 
 
 class TableAnswer:
@@ -35,7 +36,7 @@ class TableAnswer:
         self._hints = self._samples.hints
         self._subject = hints.subject_among(self.table.columns)
         self._finder = Finder(kb, self.table, self._samples)
-        self._rule = Rule("", self.table.name)
+        self._rule = _NO_RULE
 
     @cached_property
     def reader(self) -> QuestionReader:
@@ -72,11 +73,9 @@ class TableAnswer:
         assert isinstance(answer, Outline)
         # Asking back changes no subject, so "it" still means what it did.
         keeps_topic = answer.case in (None, "missing") and not answer.rows and not answer.memory
-        return (
-            answer
-            if keeps_topic
-            else replace(answer, memory={"table": self.table.name, **answer.memory})
-        )
+        if keeps_topic or "table" in answer.memory:
+            return answer
+        return replace(answer, memory={"table": self.table.name, **answer.memory})
 
     def _settled(self, rule: Rule, given: Given, context: Context) -> Rule | Outline:
         """Takes from the question what the rule leaves open."""
@@ -127,11 +126,11 @@ class TableAnswer:
             answer = self._with_asides(
                 outline(self.table, rule, found, self._samples, seed, outside), rule, found
             )
+        memory = {"table": self.table.name, **answer.memory} if answer.rows else {**answer.memory}
         if not rule.inputs and "pending" not in answer.memory:
             tests = [[column, "is", value] for column, cells in where.items() for value in cells]
             tests += [[c.column, c.operator, c.value] for c in found.selection.comparisons]
-            search = {"tests": tests, "focus": rule.focus, "count": rule.count}
-            answer = replace(answer, memory={**answer.memory, "search": search})
+            memory["search"] = {"tests": tests, "focus": rule.focus, "count": rule.count}
         names = {test.operand.name: test.column for test in rule.inputs} | {c: c for c in where}
         values = {
             name: join_list(where[column]) for name, column in names.items() if column in where
@@ -144,11 +143,12 @@ class TableAnswer:
             f"rows: {found.total}",
             *(f"  {row}" for row in found.rows),
         )
-        return replace(answer, values={**values, **answer.values}, notes=answer.notes or notes)
+        values |= answer.values
+        return replace(answer, values=values, memory=memory, notes=answer.notes or notes)
 
     def _with_asides(self, answer: Outline, rule: Rule, found: Found) -> Outline:
         """No value is passed over or replaced in silence."""
-        if not answer.rows:
+        if not answer.rows or not (found.corrected or found.lacking or rule.buttons):
             return answer
         named = {cell for row in answer.rows for cell in row.values()} if not rule.text else set()
         for typed, used in found.corrected.items():

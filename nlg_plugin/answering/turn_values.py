@@ -24,7 +24,7 @@ _MOST_SUPPLIED = 10_000
 def placed(rule: Rule, turn: Turn) -> Rule:
     if rule.answer:
         return rule
-    return replace(rule, answer="first" if asks_who(turn.question) else "last")
+    return rule.answering["first" if asks_who(turn.question) else "last"]
 
 
 def missing_value(rule: Rule, columns: Sequence[str], turn: Turn) -> Outline | None:

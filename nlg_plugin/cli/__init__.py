@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from nlg_plugin.cli import answering, evaluation, keywords, tables, training, wordings
+from nlg_plugin.cli import adapting, answering, evaluation, keywords, tables, training, wordings
 from nlg_plugin.errors import NlgError
 from nlg_plugin.logs import log_to_stderr
 
@@ -34,6 +34,7 @@ for _command in (
     wordings.wording,
     wordings.check,
     training.train,
+    adapting.adapt,
     evaluation.evaluate,
 ):
     main.add_command(_command)

@@ -6,21 +6,8 @@ from typing import Literal, TextIO
 
 import click
 
-from nlg_plugin.cli import options
+from nlg_plugin.cli import benchmarks, options
 from nlg_plugin.errors import NlgError
-
-
-def _report(figures: dict[str, object], as_json: bool) -> None:
-    if as_json:
-        options.echo_json(figures)
-        return
-    for name, value in figures.items():
-        if isinstance(value, list):
-            click.echo("\n  ".join([f"{name}:", *value]))
-        elif isinstance(value, dict):
-            click.echo(f"{name}: {', '.join(f'{key} {figure}' for key, figure in value.items())}")
-        elif value is not None:
-            click.echo(f"{name}: {value:.1%}" if isinstance(value, float) else f"{name}: {value}")
 
 
 @click.group()
@@ -46,7 +33,7 @@ def frames(
     from nlg_plugin.assembly import load_models
     from nlg_plugin.training import frame_scores
 
-    _report(frame_scores.evaluate(folder, split, load_models(models), limit), as_json)
+    options.report(frame_scores.evaluate(folder, split, load_models(models), limit), as_json)
 
 
 @evaluate.command()
@@ -81,7 +68,7 @@ def wording(
     if unlabelled:
         for item in wording_scores.unlabelled(outcomes, known):
             print(json.dumps(item, ensure_ascii=False), file=unlabelled)
-    _report(wording_scores.score(outcomes, known, with_models=not no_models), as_json)
+    options.report(wording_scores.score(outcomes, known, with_models=not no_models), as_json)
 
 
 @evaluate.command()
@@ -112,7 +99,7 @@ def plans(answers: Path, split: Literal["dev", "test"], models: Path | None, as_
     from nlg_plugin.assembly import load_models
     from nlg_plugin.training import plan_scores
 
-    _report(plan_scores.evaluate(answers, split, load_models(models).planner), as_json)
+    options.report(plan_scores.evaluate(answers, split, load_models(models).planner), as_json)
 
 
 @evaluate.command()
@@ -135,7 +122,9 @@ def keywords(
     from nlg_plugin.training.recipe import public_data
 
     pairs = (data or public_data() / "paranmt_small") / f"{split}.jsonl"
-    _report(keyword_scores.evaluate(pairs, load_keyword_model(models), beam or BEAM), as_json)
+    options.report(
+        keyword_scores.evaluate(pairs, load_keyword_model(models), beam or BEAM), as_json
+    )
 
 
 @evaluate.command()
@@ -159,4 +148,8 @@ def questions(
     if not sets:
         raise NlgError("there is nothing to score; name files of schemas, or pass --wikisql")
     model = load_focus_model(model_folders(models)["focus"])
-    _report({name: scores.evaluate(asked, model) for name, asked in sets.items()}, as_json)
+    options.report({name: scores.evaluate(asked, model) for name, asked in sets.items()}, as_json)
+
+
+for _command in (benchmarks.webnlg, benchmarks.totto, benchmarks.pairs):
+    evaluate.add_command(_command)

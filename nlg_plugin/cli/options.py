@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from nlg_plugin.errors import NlgError
 from nlg_plugin.models.device import DEVICE_VARIABLE, DEVICES
 
 PATH = click.Path(path_type=Path)
@@ -42,5 +43,25 @@ device = click.option(
 )  # fmt: skip
 
 
+def make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise NlgError(f"cannot write {out} ({error.strerror}); pass another --out") from error
+
+
 def echo_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False))
+
+
+def report(figures: dict[str, object], as_json: bool) -> None:
+    if as_json:
+        echo_json(figures)
+        return
+    for name, value in figures.items():
+        if isinstance(value, list):
+            click.echo("\n  ".join([f"{name}:", *value]))
+        elif isinstance(value, dict):
+            click.echo(f"{name}: {', '.join(f'{key} {figure}' for key, figure in value.items())}")
+        elif value is not None:
+            click.echo(f"{name}: {value:.1%}" if isinstance(value, float) else f"{name}: {value}")

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from nlg_plugin.cli import options
-from nlg_plugin.errors import NlgError
 
 
 @click.command()
@@ -18,13 +17,12 @@ from nlg_plugin.errors import NlgError
 @options.device
 def train(model: str, recipe: Path, out: Path | None, start: Path | None) -> None:
     """Train a model from a recipe. Run it again to resume."""
+    from nlg_plugin.training.pair_recipe import PairRecipe
     from nlg_plugin.training.recipe import read_recipe
 
     settings = replace(read_recipe(recipe, model), start=start)
     out = out or Path("runs") / model
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise NlgError(f"cannot write {out} ({error.strerror}); pass another --out") from error
-    importlib.import_module(f"nlg_plugin.training.{model}").train(settings, out)
+    options.make_folder(out)
+    module = "pair_training" if isinstance(settings, PairRecipe) else model
+    importlib.import_module(f"nlg_plugin.training.{module}").train(settings, out)
     click.echo(out)

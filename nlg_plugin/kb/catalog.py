@@ -4,12 +4,12 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import sqlalchemy as sa
 
 from nlg_plugin.errors import NlgError, suggest
+from nlg_plugin.kb.direct import fetch
 from nlg_plugin.kb.existing import existing_names, reflect
 from nlg_plugin.kb.schema import CATALOG, FORMAT, Table
 
@@ -17,6 +17,8 @@ SCHEMA_SECONDS = 60  # for which the schema of an existing table is trusted
 
 Kept = TypeVar("Kept")
 _ALL_LOADED = sa.select(CATALOG).order_by(CATALOG.c.name)
+# A load always changes a table's storage or its size.
+_VERSIONS = sa.select(CATALOG.c.name, CATALOG.c.storage, CATALOG.c.size)
 
 
 class UnknownTable(NlgError):
@@ -34,6 +36,8 @@ class Memory:
         self.forget_schema()
 
     def of(self, key: object, version: object, make: Callable[[], Kept]) -> Kept:
+        if (kept := self._kept.get(key)) is not None and kept[0] == version:
+            return cast(Kept, kept[1])
         with self._locks.setdefault(key, threading.Lock()):
             if key not in self._kept or self._kept[key][0] != version:
                 self._kept[key] = (version, make())
@@ -57,11 +61,11 @@ class Catalog(Mapping[str, Table]):
 
     def __init__(self, connection: sa.Connection, memory: Memory) -> None:
         self._connection, self._memory, self._version = connection, memory, memory.schema_version()
+        self._loaded: dict[str, Table] = {}
+        if memory.of("catalog", self._version, lambda: has_catalog(connection)):
+            self._loaded = memory.of("loaded", fetch(connection, _VERSIONS), self._read_loaded)
 
-    @cached_property
-    def _loaded(self) -> dict[str, Table]:
-        if not self._memory.of("catalog", self._version, lambda: has_catalog(self._connection)):
-            return {}
+    def _read_loaded(self) -> dict[str, Table]:
         entries = self._connection.execute(_ALL_LOADED)
         return {e.name: Table(e.name, e.storage, tuple(e.headers), e.size) for e in entries}
 

@@ -57,6 +57,8 @@ class Selection:
 
     def joined(self, later: "Selection") -> "Selection":
         """Both selections at once. `later` wins on a column that both give, and on the sort."""
+        if not later:
+            return self
         return Selection(
             {**self.where, **later.where},
             self.comparisons + later.comparisons,

@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from nlg_plugin.kb.catalog import Catalog, Memory, UnknownTable
+from nlg_plugin.kb.direct import fetch
 from nlg_plugin.kb.existing import ExistingTable
 from nlg_plugin.kb.folding import index_key
 from nlg_plugin.kb.near_values import NearValues
@@ -28,9 +29,9 @@ class Snapshot:
         return self._tables
 
     def table(self, name: str) -> Table:
-        if name not in self._tables:
+        if (table := self._tables.get(name)) is None:
             raise UnknownTable(name, self._tables)
-        return self._tables[name]
+        return table
 
     def rows(
         self,
@@ -54,8 +55,8 @@ class Snapshot:
         self, table: Table, where: Conditions, columns: Sequence[str], limit: int
     ) -> tuple[list[Row], int]:
         """The first distinct matches, cut to `columns`, in the table's order; and their number."""
-        if few := self._find_few(table, where, tuple(columns)):
-            return few[:limit], len(few)
+        if few := list(dict.fromkeys(self._find_few(table, where, tuple(columns)))):
+            return [dict(zip(columns, cells, strict=True)) for cells in few[:limit]], len(few)
         for tests in self._attempts(table, where):
             cells = (table.known(column).label(f"c{at}") for at, column in enumerate(columns))
             place, *texts = (
@@ -69,6 +70,8 @@ class Snapshot:
         return [], 0
 
     def count(self, table: Table, where: Conditions) -> int:
+        if few := self._find_few(table, where, table.columns[:1]):
+            return len(few)
         for tests in self._attempts(table, where):
             query = sa.select(sa.func.count()).select_from(table.sql).where(*tests)
             if count := self._connection.scalar(query):
@@ -81,18 +84,14 @@ class Snapshot:
     def columns_holding(self, table: Table, phrases: Collection[str]) -> dict[str, list[str]]:
         """For each of `phrases` that is a value in the table, its columns."""
         keys = {phrase: _all_keys([phrase]) for phrase in phrases}
-        wanted = set().union(*keys.values())
+        if isinstance(table, ExistingTable):
+            held = {column: self._keys_among(table, column, phrases) for column in table.columns}
+        else:
+            held = self._keys_held(table, set().union(*keys.values()))
         holders: dict[str, list[str]] = {}
         for column in table.columns:
-            if isinstance(table, ExistingTable):
-                texts = self._written(table, column, list(phrases))
-                query = sa.select(table.known(column)).where(table.equals(column, texts)).distinct()
-                held = {index_key(text) for text in self._connection.scalars(query) if text}
-            else:
-                held = set(self._connection.scalars(_held(table, column), {"keys": list(wanted)}))
-                held -= set(map(index_key, dict(table.unknown).get(column, ())))
-            for phrase in phrases if held else ():
-                if keys[phrase] & held:
+            for phrase in phrases if held.get(column) else ():
+                if keys[phrase] & held[column]:
                     holders.setdefault(phrase, []).append(column)
         return holders
 
@@ -106,17 +105,33 @@ class Snapshot:
 
         return self.memory.of(("values", table.name, column), table, read)
 
-    def _find_few(self, table: Table, where: Conditions, columns: tuple[str, ...]) -> list[Row]:
+    def _keys_among(self, table: ExistingTable, column: str, phrases: Collection[str]) -> set[str]:
+        texts = self._written(table, column, list(phrases))
+        query = sa.select(table.known(column)).where(table.equals(column, texts)).distinct()
+        return {index_key(text) for text in self._connection.scalars(query) if text}
+
+    def _keys_held(self, table: Table, keys: set[str]) -> dict[str, set[str]]:
+        held: dict[str, set[str]] = {}
+        listed, unknown = list(keys), dict(table.unknown)
+        for start in range(0, len(listed), _KEYS):
+            some = (listed[start : start + _KEYS] + listed[:1] * _KEYS)[:_KEYS]
+            values = {f"k{at}": key for at, key in enumerate(some)}
+            for first in range(0, len(table.columns), _COLUMNS):
+                for at, key in fetch(self._connection, _held(table, first), **values):
+                    if key not in map(index_key, unknown.get(table.columns[at], ())):
+                        held.setdefault(table.columns[at], set()).add(key)
+        return held
+
+    def _find_few(self, table: Table, where: Conditions, columns: tuple[str, ...]) -> list[Any]:
         """The usual case, by a statement that is built once. Empty unless it settles the matter."""
         if isinstance(table, ExistingTable) or any(len(values) != 1 for values in where.values()):
             return []
         values = [values[0] for values in where.values()]
         keys = {f"k{at}": index_key(value) for at, value in enumerate(values)}
-        found = self._connection.execute(_few(table, tuple(where), columns), keys).all()
+        found = fetch(self._connection, _few(table, tuple(where), columns), **keys)
         found = [] if len(found) == _FEW else [row for row in found if all(row[: len(values)])]
         as_written = [row for row in found if list(row[: len(values)]) == values]
-        distinct = dict.fromkeys(tuple(row[len(values) :]) for row in as_written or found)
-        return [dict(zip(columns, cells, strict=True)) for cells in distinct]
+        return [tuple(row[len(values) :]) for row in as_written or found]
 
     def _attempts(self, table: Table, where: Conditions) -> Iterator[_Tests]:
         """As written; then without case and accents; then other spellings of a number or date."""
@@ -146,19 +161,26 @@ class Snapshot:
 
 
 _FEW = 50
+_KEYS, _COLUMNS = 24, 32  # in one statement, within the limits of every database
 
 
 @lru_cache(maxsize=1024)
 def _few(table: Table, given: tuple[str, ...], columns: tuple[str, ...]) -> Any:
     cells = (table.known(column).label(f"c{at}") for at, column in enumerate((*given, *columns)))
-    tests = (table.key(column) == sa.bindparam(f"k{at}") for at, column in enumerate(given))
+    tests = (table.key(column) == sa.bindparam(f"k{at}", "") for at, column in enumerate(given))
     return sa.select(*cells).where(*tests).order_by(table.place()).limit(_FEW)
 
 
-@lru_cache(maxsize=4096)
-def _held(table: Table, column: str) -> Any:
-    key = table.key(column)
-    return sa.select(key).where(key.in_(sa.bindparam("keys", expanding=True))).distinct()
+@lru_cache(maxsize=1024)
+def _held(table: Table, first: int) -> Any:
+    keys: list[Any] = [sa.bindparam(f"k{at}", "") for at in range(_KEYS)]
+    columns = list(enumerate(map(table.key, table.columns)))[first : first + _COLUMNS]
+    return sa.union_all(
+        *(
+            sa.select(sa.literal_column(str(at)), key).where(key.in_(keys)).distinct()
+            for at, key in columns
+        )
+    )
 
 
 def _all_keys(values: Sequence[str]) -> set[str]:

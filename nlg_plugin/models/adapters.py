@@ -55,7 +55,9 @@ def pick_device() -> torch.device:
 
 
 def add_lora(model: Any, rank: int) -> None:
-    """Freeze `model` and give its linear layers trainable adapters."""
+    """Freeze `model` and give its linear layers trainable adapters. Rank 0 trains it all."""
+    if not rank:
+        return
     targets = [
         name
         for name, module in model.named_modules()

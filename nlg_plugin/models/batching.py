@@ -2,17 +2,23 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-
-from nlg_plugin.models.seq2seq import Seq2Seq
+from typing import Protocol
 
 BATCH = 8
 _GATHERING_SECONDS = 0.004
 _WIDTH_STEP = 64  # tokens
 
 
-@dataclass
+class Decoder(Protocol):
+    def decode_batch(
+        self, inputs: Sequence[tuple[list[str], list[str]]], count: int, width: int
+    ) -> list[list[list[str]]]: ...
+
+
+@dataclass(eq=False)
 class _Job:
     source: list[str]
     prefix: list[str]
@@ -27,7 +33,7 @@ class _Job:
 class BatchingEngine:
     """A batch is always padded to the same size, so an output cannot depend on its neighbours."""
 
-    def __init__(self, network: Seq2Seq) -> None:
+    def __init__(self, network: Decoder) -> None:
         self._network = network
         self._waiting: list[_Job] = []
         self._listing, self._decoding = threading.Lock(), threading.Lock()

@@ -18,22 +18,26 @@ from nlg_plugin.models.shortlist import OUTPUTS, vocabulary_map
 logger = logging.getLogger(__name__)
 
 
+def open_translator(folder: Path) -> Any:
+    try:
+        converted = _converted(folder)
+        try:
+            return ctranslate2.Translator(str(converted))
+        except (RuntimeError, ValueError, IndexError, MemoryError):
+            logger.warning("The cached model %s is damaged; preparing it again.", converted)
+            shutil.rmtree(converted)
+            return ctranslate2.Translator(str(_converted(folder)))
+    except OSError as error:
+        raise NlgError(
+            f"cannot prepare the generator ({first_line(error)}); "
+            f"check {folder}, and that {CACHE_VARIABLE} names a writable folder"
+        ) from error
+
+
 class CpuEngine:
     def __init__(self, folder: Path) -> None:
         self._shortlisted = (folder / OUTPUTS).exists()
-        try:
-            converted = _converted(folder)
-            try:
-                self._translator = ctranslate2.Translator(str(converted))
-            except (RuntimeError, ValueError, IndexError, MemoryError):
-                logger.warning("The cached model %s is damaged; preparing it again.", converted)
-                shutil.rmtree(converted)
-                self._translator = ctranslate2.Translator(str(_converted(folder)))
-        except OSError as error:
-            raise NlgError(
-                f"cannot prepare the generator ({first_line(error)}); "
-                f"check {folder}, and that {CACHE_VARIABLE} names a writable folder"
-            ) from error
+        self._translator = open_translator(folder)
 
     def decode(self, source: list[str], prefix: list[str], count: int) -> list[list[str]]:
         # One input at a time: in a batch, an output can depend on its neighbours.

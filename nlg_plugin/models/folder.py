@@ -13,6 +13,9 @@ MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 SHIPPED = Path(__file__).parent.parent / "weights"
 CACHE_VARIABLE = "NLG_PLUGIN_CACHE"
+# What a generator reads. All but the first write free text.
+INPUTS = ("markers", "data_then_plan", "data_in_plan_order", "data")
+TRIPLES = "triples"  # the `input` of a planner that learnt from graphs
 
 
 def cache_folder() -> Path:
@@ -22,13 +25,19 @@ def cache_folder() -> Path:
 
 @dataclass(frozen=True)
 class Manifest:
-    """`base` is a Hugging Face name or a local folder. `training` is for the record only."""
+    """`base` is a Hugging Face name or a local folder. `training` is for the record only.
+
+    A `lora_rank` of 0 means that every weight was trained. No `input` means markers, or rows.
+    """
 
     kind: str
     base: str
     lora_rank: int
     threshold: float | None = None
     training: dict[str, Any] = field(default_factory=dict)
+    input: str | None = None
+    crf: bool | None = None
+    pair_scores: bool | None = None
 
     def write(self, folder: Path) -> None:
         fields = {key: value for key, value in asdict(self).items() if value is not None}

@@ -10,9 +10,9 @@ from nlg_plugin.facts import Content, Plan
 from nlg_plugin.frame import Frame
 from nlg_plugin.models import adapters
 from nlg_plugin.models.batching import BatchingEngine
-from nlg_plugin.models.cpu_engine import CpuEngine
 from nlg_plugin.models.encoding import generator_frame, generator_input, generator_prefix
 from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.graphed_decoder import GraphedDecoder
 from nlg_plugin.models.seq2seq import Seq2Seq
 
 
@@ -29,7 +29,10 @@ class Generator:
         """On torch in bf16 with CUDA, else on CTranslate2 in int8."""
         tokenizer = adapters.pretrained(AutoTokenizer, Manifest.read(folder, "generator").base)
         if (device := adapters.pick_device()).type == "cuda":
-            return cls(tokenizer, BatchingEngine(Seq2Seq.load(folder).to(device, torch.bfloat16)))
+            network = Seq2Seq.load(folder).to(device, torch.bfloat16)
+            return cls(tokenizer, BatchingEngine(GraphedDecoder(network)))
+        from nlg_plugin.models.cpu_engine import CpuEngine
+
         return cls(tokenizer, CpuEngine(folder))
 
     def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]:

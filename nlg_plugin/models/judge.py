@@ -1,5 +1,6 @@
 """The meaning check: does a wording claim only what its facts say, and does it read well?"""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +61,7 @@ class Scorer(torch.nn.Module):
 class Judge:
     def __init__(self, scorer: Scorer, lexicon: Lexicon, threshold: float) -> None:
         self.scorer, self.lexicon, self.threshold = scorer, lexicon, threshold
+        self._lock = threading.Lock()  # a tokenizer that pads is not thread-safe
 
     @classmethod
     def load(cls, folder: Path) -> "Judge":
@@ -73,14 +75,17 @@ class Judge:
     @torch.inference_mode()
     def beliefs(self, content: Content, frames: Sequence[Frame]) -> list[float]:
         """How likely each is to be true, whatever the lexicon says of its words."""
-        logits = self.scorer.logits([(content, frame) for frame in frames])
-        return list(logits[:, 0].sigmoid().tolist())
+        return [true for true, _ in self._scores(content, frames)]
+
+    def _scores(self, content: Content, frames: Sequence[Frame]) -> list[list[float]]:
+        with self._lock:
+            return self.scorer.logits([(content, frame) for frame in frames]).sigmoid().tolist()
 
     @torch.inference_mode()
     def review(self, content: Content, frames: Sequence[Frame]) -> list[tuple[float, str | None]]:
         if not frames:
             return []
-        scores = self.scorer.logits([(content, frame) for frame in frames]).sigmoid().tolist()
+        scores = self._scores(content, frames)
         reviews = []
         for frame, (true, natural) in zip(frames, scores, strict=True):
             refusal = self.lexicon.refusal(content, frame)

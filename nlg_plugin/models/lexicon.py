@@ -7,7 +7,7 @@ that a wording says in place of a label must have been said for that label in mo
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -24,6 +24,7 @@ _SAME_THING = {"movie": "film", "actress": "actor", "town": "city", "cost": "pri
 _SAME_THING |= {"performer": "actor", "character": "role", "show": "film", "production": "film"}
 _FEWEST_TABLES = 2
 _LEAST_SHARE = 0.08
+_STYLE_SHARE, _STYLE_COLUMNS = 0.3, 3  # of a user's sentences, and of their sets of columns
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Lexicon:
     cues_by_label: Mapping[str, list[str]]
     # For a list of labels, whole wordings that several tables share.
     idioms: Mapping[str, list[str]] = field(default_factory=dict)
+    # The roots of a user's words that go with any column, such as "sure".
+    style: list[str] = field(default_factory=list)
 
     @classmethod
     def learn(cls, examples: Iterable[tuple[Content, Frame]]) -> "Lexicon":
@@ -60,6 +63,35 @@ class Lexicon:
         }
         return cls(_attested(fair), _attested(cues), _attested(idioms))
 
+    def taught(self, examples: Sequence[tuple[Content, Frame]]) -> "Lexicon":
+        """With what a user's own sentences show. Those need no second table to vouch for them."""
+        labels, cues, idioms = (
+            defaultdict(set, {key: set(items) for key, items in known.items()})
+            for known in (self.labels_by_word, self.cues_by_label, self.idioms)
+        )
+        uses: dict[str, list[frozenset[str]]] = defaultdict(list)
+        for content, frame in examples:
+            told = (content.facts[i].label for i in frame.plan if i != content.subject)
+            stems = content_stems(" ".join(told))
+            for word in own_words(content, frame):
+                labels[word] |= stems
+                uses[word].append(stems)
+            for fact, cue in _unlabelled(content, frame):
+                cues[_head(fact)].add(cue)
+            key, words = _idiom(content, frame)
+            idioms[key].add(words)
+        style = {
+            word
+            for word, stems in uses.items()
+            if len(stems) >= _STYLE_SHARE * len(examples)
+            and len(set(stems)) >= _STYLE_COLUMNS
+            and not frozenset.intersection(*stems)
+        }
+        first, second, third = (
+            {k: sorted(v) for k, v in d.items()} for d in (labels, cues, idioms)
+        )
+        return Lexicon(first, second, third, sorted({*self.style, *style}))
+
     def is_idiom(self, content: Content, frame: Frame) -> bool:
         """Such as "{actor} played {role} in {film}.", which names none of its labels."""
         labels, words = _idiom(content, frame)
@@ -68,7 +100,7 @@ class Lexicon:
     def refusal(self, content: Content, frame: Frame) -> str | None:
         labels, own = _label_stems(content, frame), own_words(content, frame)
         for root, word in own.items():
-            if labels.isdisjoint(self.labels_by_word.get(root, ())):
+            if root not in self.style and labels.isdisjoint(self.labels_by_word.get(root, ())):
                 return f"no column accounts for {word!r}"
         names = _NAMING_LABELS | content_stems(content.table)
         subject = None if content.subject is None else content.facts[content.subject]

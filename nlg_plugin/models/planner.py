@@ -8,9 +8,11 @@ from torchcrf import CRF
 from transformers import AutoModel, AutoTokenizer
 
 from nlg_plugin.facts import Content, Plan
+from nlg_plugin.graphs import is_graph
 from nlg_plugin.models import adapters
 from nlg_plugin.models.encoding import planner_input
-from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.folder import TRIPLES, Manifest
+from nlg_plugin.models.order_scores import PairScores, all_orders, order_scores
 from nlg_plugin.models.ordering import OMIT, Scores, best_plans, labels_of, open_labels
 
 MAX_KEYS = 8
@@ -23,11 +25,16 @@ class Planner(torch.nn.Module):
 
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
+        self.reads_graphs = manifest.input == TRIPLES
         self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
         self.encoder = adapters.pretrained(AutoModel, manifest.base)
         adapters.add_lora(self.encoder, manifest.lora_rank)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, MAX_KEYS + 1)
         self.crf = CRF(MAX_KEYS + 1, batch_first=True)
+        if manifest.crf is False:  # with no transition scores, each key is labelled on its own
+            for scores in self.crf.requires_grad_(False).parameters():
+                scores.zero_()
+        self.pairs = PairScores(self.head.in_features) if manifest.pair_scores else None
 
     @classmethod
     def load(cls, folder: Path) -> "Planner":
@@ -41,6 +48,12 @@ class Planner(torch.nn.Module):
 
         The key states are gathered densely, because pytorch-crf mis-scores a mask with holes.
         """
+        distinct = {content: row for row, content in enumerate(dict.fromkeys(contents))}
+        keys, mask = self._key_states(list(distinct))
+        rows = [distinct[content] for content in contents]
+        return self.head(keys).float()[rows], mask[rows]
+
+    def _key_states(self, contents: Sequence[Content]) -> tuple[torch.Tensor, torch.Tensor]:
         device = self.head.weight.device
         encoded = [planner_input(self.tokenizer, content) for content in contents]
         ids, starts = [pair[0] for pair in encoded], [pair[1] for pair in encoded]
@@ -49,10 +62,23 @@ class Planner(torch.nn.Module):
             attention_mask=adapters.mask_of(ids, device),
         ).last_hidden_state
         rows = torch.arange(len(ids), device=device)[:, None]
-        keys = states[rows, adapters.padded(starts, 0, device)]
-        return self.head(keys), adapters.mask_of(starts, device)
+        return states[rows, adapters.padded(starts, 0, device)], adapters.mask_of(starts, device)
+
+    def _orders(self, contents: Sequence[Content], pairs: PairScores) -> list[torch.Tensor]:
+        """For each content, the log-probability of each of `all_orders`."""
+        scores = []
+        for content, padded in zip(contents, self._key_states(contents)[0], strict=True):
+            keys = padded[: len(content.facts)]
+            scores.append(
+                order_scores(self.head(keys).float(), pairs(keys, content.facts), self.crf)
+            )
+        return [each.log_softmax(0) for each in scores]
 
     def loss(self, batch: Sequence[tuple[Content, Plan]]) -> torch.Tensor:
+        if self.pairs:
+            distinct = list(dict.fromkeys(content for content, _ in batch))
+            odds = dict(zip(distinct, self._orders(distinct, self.pairs), strict=True))
+            return -torch.stack([odds[c][all_orders(len(p))[p]] for c, p in batch]).mean()
         emissions, mask = self.emissions([content for content, _ in batch])
         labels = [labels_of(plan, len(content.facts)) for content, plan in batch]
         tags = adapters.padded(labels, OMIT, emissions.device)
@@ -70,6 +96,9 @@ class Planner(torch.nn.Module):
 
     @torch.inference_mode()
     def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]:
+        if self.pairs and is_graph(content.facts):
+            [odds], orders = self._orders([content], self.pairs), [*all_orders(len(content.facts))]
+            return [orders[at] for at in odds.topk(min(count, len(orders))).indices.tolist()]
         emissions, _ = self.emissions([content])
         scores = Scores(
             emissions[0].tolist(),

@@ -2,28 +2,33 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Self
 
 import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, GenerationConfig
 
+from nlg_plugin.errors import NlgError
 from nlg_plugin.facts import Content
 from nlg_plugin.frame import Frame
 from nlg_plugin.models import adapters
-from nlg_plugin.models.encoding import MAX_OUTPUT_TOKENS, generator_input, generator_target
+from nlg_plugin.models.encoding import MAX_OUTPUT_TOKENS, START, generator_input, generator_target
 from nlg_plugin.models.folder import Manifest
 
-_IGNORED_LABEL = -100
+IGNORED_LABEL = -100
 
 
 class Seq2Seq(torch.nn.Module):
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
         self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        if not manifest.input and START not in self.tokenizer.get_vocab():
+            raise NlgError(f"markers need a T5, which {manifest.base} is not; set another `input`")
+        # Saved tensors carry this name, so a BART has it too.
         self.t5 = adapters.pretrained(AutoModelForSeq2SeqLM, manifest.base)
         adapters.add_lora(self.t5, manifest.lora_rank)
 
     @classmethod
-    def load(cls, folder: Path) -> "Seq2Seq":
+    def load(cls, folder: Path) -> Self:
         network = cls(Manifest.read(folder, "generator"))
         adapters.load_weights(network, folder)
         adapters.merge_lora(network)
@@ -36,7 +41,7 @@ class Seq2Seq(torch.nn.Module):
         loss: torch.Tensor = self.t5(
             input_ids=adapters.padded(sources, self.tokenizer.pad_token_id, device),
             attention_mask=adapters.mask_of(sources, device),
-            labels=adapters.padded(targets, _IGNORED_LABEL, device),
+            labels=adapters.padded(targets, IGNORED_LABEL, device),
             use_cache=False,
         ).loss
         return loss

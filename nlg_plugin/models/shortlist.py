@@ -13,6 +13,12 @@ def write_outputs(tokens: Iterable[str], folder: Path) -> None:
     (folder / OUTPUTS).write_text("\n".join(sorted(set(tokens))) + "\n", encoding="utf-8")
 
 
+def extend_outputs(start: Path, tokens: Iterable[str], folder: Path) -> None:
+    """A model that began with no shortlist needs none."""
+    if (start / OUTPUTS).exists():
+        write_outputs([*(start / OUTPUTS).read_text(encoding="utf-8").split(), *tokens], folder)
+
+
 def vocabulary_map(folder: Path, vocabulary: list[str]) -> Iterator[str]:
     """CTranslate2's format: the tokens that are always allowed, then those for each input token."""
     learnt = (folder / OUTPUTS).read_text(encoding="utf-8").split()

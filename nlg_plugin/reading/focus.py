@@ -53,6 +53,8 @@ class FocusModel:
             raise NlgError(
                 f"cannot read {folder} ({first_line(error)}); restore the folder or train again"
             ) from error
+        # A query holds no values, so "Who directed Heat?" and "Who directed Alien?" are one.
+        self.focus = lru_cache(maxsize=4096)(self._focus)
 
     def knows(self, word: str) -> bool:
         return self._vectors.rank(word) is not None
@@ -65,7 +67,7 @@ class FocusModel:
         beliefs: Array = (odds / odds.sum(-1, keepdims=True)).mean(0)
         return beliefs
 
-    def focus(self, query: Query) -> Focus:
+    def _focus(self, query: Query) -> Focus:
         meant = frozenset().union(*(h for said, h in _CUES if not said.isdisjoint(query.tokens)))
         odds = [_CUE_ODDS if meant & content_stems(c.label) else 1 for c in query.columns]
         weighted = self.beliefs(query) * [*odds, 1]

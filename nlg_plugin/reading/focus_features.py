@@ -53,6 +53,9 @@ class Query:
     table: str
     columns: tuple[Column, ...]
 
+    def __hash__(self) -> int:
+        return hash((self.tokens, self.given, self.table))
+
 
 class Features(NamedTuple):
     """Arrays of numpy or torch, with a batch dimension first once they are stacked."""

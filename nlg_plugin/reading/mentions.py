@@ -54,21 +54,28 @@ class Scanner:
         self, kb: Snapshot, table: Table, samples: Samples, is_word: Callable[[str], bool]
     ) -> None:
         self._kb, self._table, self._samples, self._is_word = kb, table, samples, is_word
-        hints = samples.hints
-        names = [table.name, hints.label or "", *table.columns]
-        labels = [*names, *map(label_of, names), *map(hints.column_label, table.columns)]
-        self._own_words = {stem(word) for word in words_of(" ".join(labels))}
-        self._header_tokens = {t for c in table.columns for t in re.findall(r"[^\W_]+", c.lower())}
+        self._own_words, self._header_tokens, self._numbered = kb.memory.of(
+            ("header words", table.name), samples, self._header_words
+        )
 
-    def numbered_headers(self, text: str) -> list[tuple[Span, str]]:
-        """Where the text spells a header that has a digit, as in "team 2". That 2 is no value."""
-        found = []
-        for column in self._table.columns:
+    def _header_words(self) -> tuple[set[str], set[str], list[tuple[re.Pattern[str], str]]]:
+        hints, columns = self._samples.hints, self._table.columns
+        names = [self._table.name, hints.label or "", *columns]
+        labels = [*names, *map(label_of, names), *map(hints.column_label, columns)]
+        numbered = []
+        for column in columns:
             parts = re.findall(r"\d+|[^\W\d_]+", column)
             if any(map(str.isdigit, parts)):
                 pattern = r"(?<![\w.,])" + r"[\W_]{0,3}".join(parts) + r"(?!\w|[.,]\d)"
-                found += [(m.span(), column) for m in re.finditer(pattern, text, re.IGNORECASE)]
-        return sorted(found)
+                numbered.append((re.compile(pattern, re.IGNORECASE), column))
+        tokens = {token for column in columns for token in re.findall(r"[^\W_]+", column.lower())}
+        return {stem(word) for word in words_of(" ".join(labels))}, tokens, numbered
+
+    def numbered_headers(self, text: str) -> list[tuple[Span, str]]:
+        """Where the text spells a header that has a digit, as in "team 2". That 2 is no value."""
+        return sorted(
+            (m.span(), c) for pattern, c in self._numbered for m in pattern.finditer(text)
+        )
 
     def is_ordinary(self, word: str) -> bool:
         """A word of asking, or of the table's name or headers."""

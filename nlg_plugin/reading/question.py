@@ -1,10 +1,9 @@
 """Puts together what a question says: its conditions, what it refers to, and what it asks for."""
 
-import itertools
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
 
 from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
 from nlg_plugin.facts import Kind
@@ -12,9 +11,10 @@ from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.selection import Conditions, Selection
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.reading import ranges
+from nlg_plugin.reading.assignment import YES_OR_NO, Assigner
 from nlg_plugin.reading.focus import Focus, FocusModel
 from nlg_plugin.reading.focus_features import Column, query_of
-from nlg_plugin.reading.mentions import MASK, Mention, Scanner, masked
+from nlg_plugin.reading.mentions import Mention, Scanner, masked
 from nlg_plugin.reading.references import Reference, read_reference
 from nlg_plugin.samples import Samples
 
@@ -26,16 +26,6 @@ _BEYOND_US = re.compile(
     r"|no(?= [a-z]{3})|(?:over|under|above|below|before|after)(?= [\d$£€]))\b",
     re.IGNORECASE,
 )
-_YES_OR_NO = re.compile(
-    r"\W*(do|does|did|is|are|was|were|has|can)\b(?! (there|any|you|I)\b)", re.IGNORECASE
-)
-# The word before a value, the header words that it points to, and how surely.
-_POINTERS = [
-    ("from", "origin from source sender start", 3),
-    ("to", "destination to target recipient end", 3),
-    ("played|plays|as", "role character part", 1),
-    ("in", "city location town country state region film movie title year", 1),
-]
 
 
 @dataclass(frozen=True)
@@ -65,12 +55,20 @@ class QuestionReader:
         self.subject = hints.subject_among(table.columns)
         self.names_rows = samples.subject is not None
         self._name = hints.shown_name
-        self._labels = {column: hints.column_label(column) for column in table.columns}
-        self._nouns = content_stems(f"{self._name} {self._labels[self.subject]}") - {stem("name")}
-        self._columns = [
-            Column(c, label, next(iter(samples.column(c)), None), c == self.subject)
-            for c, label in self._labels.items()
+        self._labels, self._nouns, self._columns, self._assigner = kb.memory.of(
+            ("question terms", table.name), samples, self._terms
+        )
+
+    def _terms(self) -> tuple[dict[str, str], frozenset[str], list[Column], Assigner]:
+        """What depends on the table alone."""
+        labels = {c: self._samples.hints.column_label(c) for c in self._table.columns}
+        nouns = content_stems(f"{self._name} {labels[self.subject]}") - {stem("name")}
+        columns = [
+            Column(c, label, next(iter(self._samples.column(c)), None), c == self.subject)
+            for c, label in labels.items()
         ]
+        flags = [c.name for c in columns if c.sample and c.sample.kind is Kind.YES_NO]
+        return labels, nouns, columns, Assigner(labels, self.subject, nouns, flags)
 
     def read(self, text: str, preferred: Collection[str] = ()) -> Reading:
         """A value that several columns hold goes to a `preferred` one, if it can."""
@@ -98,7 +96,9 @@ class QuestionReader:
         unknown = self.scanner.unknown_names(
             masked(rest, [*headers, *([reference.span] if reference else [])])
         )
-        chosen, where, fit = self._assign(text, rest, mentions, preferred)
+        chosen, where, fit = self._assigner.assign(
+            text, rest, mentions, preferred, reference, partial(self._kb.count, self._table)
+        )
         # Of one row, "its best lap" ranks nothing.
         one_row = len(where.get(self.subject, ())) == 1 and not self._samples.repeats
         words = (w for w in _BEYOND_US.findall(rest) if not (one_row and w.lower().endswith("st")))
@@ -169,7 +169,7 @@ class QuestionReader:
         where = reading.selection.where
         labels = content_stems(" ".join(self._labels[column] for column in where))
         is_bare = not content_stems(reading.rest) - self._nouns - labels
-        if len(where) != 2 or not is_bare or not _YES_OR_NO.match(reading.rest):
+        if len(where) != 2 or not is_bare or not YES_OR_NO.match(reading.rest):
             return None
         asked = next(column for column in where if column != self.subject)
         if self.subject not in where or self._samples.repeats or self._kb.count(self._table, where):
@@ -189,64 +189,6 @@ class QuestionReader:
     def _asked_by(self, question: str) -> str | None:
         given = frozenset([list(self._labels).index(self.subject)])
         return self._model.focus(query_of([question], self._name, self._columns, given)).column
-
-    def _assign(
-        self, text: str, rest: str, mentions: Sequence[Mention], preferred: Collection[str]
-    ) -> tuple[tuple[Mention, ...], dict[str, list[str]], tuple[bool, int, int]]:
-        """Gives each value a column: the one that is named beside it, else one that finds rows."""
-        choices = []
-        for mention in mentions:
-            pointed = {
-                c: self._pointing(rest, mention, c) + (c in preferred) for c in mention.columns
-            }
-            sure = max(pointed.values())
-            choices.append([(c, n) for c, n in pointed.items() if n == sure or sure < 2])
-        about_one = read_reference(rest, self._nouns)
-        searching = not _YES_OR_NO.match(text) and (not about_one or about_one.kind == "among")
-        asks_for_rows = re.search(
-            r"(?i)\b(which|who|what's|any)\b", text
-        ) or self._nouns & content_stems(rest)
-        searching = searching and bool(mentions or asks_for_rows)
-        options = []
-        for choice in itertools.islice(itertools.product(*choices), 32):
-            where: dict[str, list[str]] = {}
-            for mention, (column, _) in zip(mentions, choice, strict=True):
-                where.setdefault(column, []).append(mention.value)
-            if self.subject not in where and searching:
-                where = {column: ["yes"] for column in self._named_flags(rest)} | where
-            rows = self._kb.count(self._table, where) if where else 0
-            fit = (rows > 0, sum(pointed for _, pointed in choice), len(where))
-            options.append(((fit, self.subject in where, rows), choice, where))
-        (fit, _, _), choice, where = max(options, key=lambda option: option[0])
-        chosen = (replace(m, columns=(c,)) for m, (c, _) in zip(mentions, choice, strict=True))
-        return tuple(chosen), where, fit
-
-    def _pointing(self, rest: str, mention: Mention, column: str) -> int:
-        before = rest[: mention.start].lower().rsplit(MASK, 1)[-1]
-        after = rest[mention.end :].split(MASK)[0]
-        label = self._labels[column]
-        weights = (
-            weight
-            for said, headers, weight in _POINTERS
-            if re.search(rf"\b({said}) $", before) and {*headers.split()} & {*words_of(label)}
-        )
-        own = content_stems(label) or {stem(word) for word in words_of(label)}
-        near = (
-            words_of(before)[-len(words_of(label)) - 2 :]
-            + words_of(after)[: len(own) if mention.value[0].isdigit() else 0]
-        )
-        named = own & set(map(stem, near))
-        return max(weights, default=0) + (2 if named == own else bool(named))
-
-    def _named_flags(self, rest: str) -> list[str]:
-        """In "Which hotels have wifi?" the yes/no column is a condition, and not the answer."""
-        said = content_stems(re.sub(r"(?i)^\W*(which|what) \w+", "", rest)) - self._nouns
-        stems = {column: content_stems(label) for column, label in self._labels.items()}
-        shared = Counter(root for roots in stems.values() for root in roots)
-        flags = (c.name for c in self._columns if c.sample and c.sample.kind is Kind.YES_NO)
-        return [
-            column for column in flags if any(shared[root] == 1 for root in said & stems[column])
-        ]
 
 
 def _is_bare(text: str, mention: Mention) -> bool:

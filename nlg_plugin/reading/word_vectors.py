@@ -23,7 +23,7 @@ class WordVectors:
         self._ranks = {word: rank for rank, word in enumerate(words)}
 
     def rank(self, word: str) -> int | None:
-        return self._ranks.get(word, self._ranks.get(singular(word)))
+        return self._ranks[word] if word in self._ranks else self._ranks.get(singular(word))
 
     def of(self, words: Iterable[str]) -> Array:
         """Shape `(words, SIZE)`, each of length one. An unknown word's is zero."""

@@ -1,12 +1,12 @@
 """A rule, once it has been read and checked."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from nlg_plugin.facts import Position
 from nlg_plugin.hints import TableHints
-from nlg_plugin.kb.selection import Sort
+from nlg_plugin.kb.selection import Comparison, Selection, Sort
 from nlg_plugin.keywords.brief import Brief
 
 CASES = ("no_row", "several", "unknown", "missing")  # the default replies that a rule can replace
@@ -29,6 +29,18 @@ class Test:
     column: str
     operator: str
     operand: Operand
+
+
+def selection_of(tests: Sequence[Test], values: Callable[[Operand], tuple[str, ...]]) -> Selection:
+    where: dict[str, tuple[str, ...]] = {}
+    comparisons = []
+    for test in tests:
+        texts = values(test.operand)
+        if test.operator != "is":
+            comparisons += [Comparison(test.column, test.operator, text) for text in texts]
+        elif texts:
+            where[test.column] = (*where.get(test.column, ()), *texts)
+    return Selection(where, tuple(comparisons))
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,17 @@ class Rule:
     def inputs(self) -> list[Test]:
         """The tests whose value comes from the conversation."""
         return [test for test in self.where if not test.operand.constant]
+
+    @cached_property
+    def fixed(self) -> Selection:
+        """What it selects whatever the conversation says."""
+        constants = [test for test in self.where if test.operand.constant]
+        return replace(selection_of(constants, lambda operand: operand.constant), sort=self.sort)
+
+    @cached_property
+    def answering(self) -> dict[Position, "Rule"]:
+        """This rule with each `answer`. Copying it for every request would be felt."""
+        return {position: replace(self, answer=position) for position in ("first", "last")}
 
     @property
     def is_settled(self) -> bool:

@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from nlg_plugin import signoff
@@ -98,7 +97,7 @@ class Service:
                 return
             if self.queue:
                 writer = QueuedWriter(approved=responder.writer.approved, queue=self.queue)
-                answer = replace(responder, writer=writer).respond(turn), writer.undrafted
+                answer = responder.with_writer(writer).respond(turn), writer.undrafted
             else:
                 answer = responder.respond(turn), []
             with suppress(RuntimeError):  # the loop has closed
@@ -142,8 +141,8 @@ class Service:
             self._warm.set()
             if responder.kb:
                 responder.kb.read(lambda kb: _read_values_ahead(kb, responder.rules))
-            for keywords in sorted({rule.brief is not None for rule in responder.rules.rules}):
-                if self.queue:
+            if self.queue:
+                for keywords in sorted({rule.brief is not None for rule in responder.rules.rules}):
                     self.queue.writer(keywords)  # for the shapes that nobody foresaw
         except Exception as error:
             logger.error("Could not warm up: %s", error)

@@ -17,7 +17,8 @@ MOST_ENTRIES = 20_000  # of about 200 bytes each
 
 _PACKAGE = Path(__file__).parent.parent
 # All the code that decides a wording, once its facts are given.
-_CODE = ("wording/*.py", "models/*.py", "keywords/*.py", "english.py", "frame.py", "facts.py")
+_CODE = ["wording/*.py", "models/*.py", "keywords/*.py", "english.py", "frame.py", "facts.py"]
+_CODE += ["accents.py", "delexicalize.py"]
 _NOT_SERVED = ("checkpoint", "tagged-")
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from statistics import fmean
 
 import sacrebleu
-from nltk.translate.meteor_score import single_meteor_score
 from rapidfuzz.distance import LCSseq
 
 from nlg_plugin.errors import NlgError
@@ -14,18 +13,12 @@ from nlg_plugin.keywords.tagger import Token, tag_words
 from nlg_plugin.keywords.template import MOST_WORDS, PosTemplate
 from nlg_plugin.models.keyword_model import KeywordModel
 from nlg_plugin.training.json_lines import read_records
+from nlg_plugin.training.metrics.meteor import meteor
 
 SETTINGS = (
     "corpus BLEU-4 on lower-cased tokens; NLTK's METEOR with stems and no synonyms; ROUGE-L F1; "
     "POS match is the share of places with the template's tag when the output is tagged again"
 )
-
-
-class _NoSynonyms:
-    """In place of WordNet, which NLTK would have to download."""
-
-    def synsets(self, _: str) -> list[object]:
-        return []
 
 
 def evaluate(pairs: Path, model: KeywordModel, beam: int) -> dict[str, object]:
@@ -60,7 +53,7 @@ def _scores(outputs: list[list[str]], references: list[list[Token]]) -> dict[str
     )
     scores = {
         "bleu": sacrebleu.corpus_bleu(lines, [answers], tokenize="none", force=True).score / 100,
-        "meteor": fmean(single_meteor_score(b, a, wordnet=_NoSynonyms()) for a, b in pairs),
+        "meteor": meteor(lines, [[answer] for answer in answers]) / 100,
         "rouge_l": fmean(2 * LCSseq.similarity(a, b) / (len(a) + len(b)) for a, b in pairs),
         "pos_match": fmean(matches),
     }

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from tqdm import tqdm
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models import adapters
+from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import Manifest
+from nlg_plugin.training import checkpoint
+from nlg_plugin.training.checkpoint import CHECKPOINT as CHECKPOINT
 from nlg_plugin.training.corpus import Schema, read_schemas
 from nlg_plugin.training.recipe import Recipe, Schedule
-
-CHECKPOINT = "checkpoint.pt"
 
 Item = TypeVar("Item")
 
@@ -54,60 +56,75 @@ def batches(
 
 
 def train(
-    build: Callable[[Manifest], Any], stream: Iterator[Sequence[Item]], recipe: Schedule, out: Path
+    build: Callable[[Manifest], Any],
+    stream: Iterator[Sequence[Item]],
+    recipe: Schedule,
+    out: Path,
+    loss: Callable[[Any, Sequence[Item], int], torch.Tensor] | None = None,
 ) -> None:
-    """Train `build(manifest)`, a module with `loss(batch)`. Each save is a model folder."""
-    settings, manifest = recipe.settings(), recipe.manifest()
+    """Train `build(manifest)`. Each save is a model folder.
+
+    `loss(model, batch, step)` defaults to `model.loss(batch)`. Under `accelerate launch`, every
+    process draws the same batches and takes its share of each.
+    """
+    accelerator = Accelerator(
+        cpu=device_name() == "cpu",
+        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+    )
     torch.manual_seed(recipe.seed)
-    # Evaluation mode turns dropout off: runs this short do not overfit, and it costs time.
-    model = build(manifest).to(adapters.pick_device()).eval()
+    model = build(recipe.manifest()).to(accelerator.device).train(recipe.dropout)
     if recipe.start:
         Manifest.read(recipe.start, recipe.model)
         adapters.load_weights(model, recipe.start)
     parameters = [p for p in model.parameters() if p.requires_grad]
-    optimizer = torch.optim.AdamW(parameters, recipe.learning_rate, weight_decay=0.0)
+    optimizer = torch.optim.AdamW(parameters, recipe.learning_rate, weight_decay=0.0, fused=True)
     out.mkdir(parents=True, exist_ok=True)
-    done = _resume(model, optimizer, settings, out)
-    warmup, average = max(1, recipe.steps // 30), 0.0
-    pause = 0.5 if sys.stderr.isatty() else 30
-    with tqdm(desc=recipe.model, total=recipe.steps, initial=done, mininterval=pause) as bar:
+    if done := checkpoint.resume(model, optimizer, recipe, out):
+        accelerator.print(f"Resuming from step {done}.", file=sys.stderr)
+    objective, stepper = accelerator.prepare(_Objective(model, loss), optimizer)
+    rank, processes = accelerator.process_index, accelerator.num_processes
+    average = 0.0
+    with _progress(recipe, done, shown=accelerator.is_main_process) as bar:
         for step, batch in enumerate(itertools.islice(stream, done, recipe.steps), done):
-            share = min((step + 1) / warmup, 1 - step / recipe.steps)
-            optimizer.param_groups[0]["lr"] = recipe.learning_rate * share
-            loss = model.loss(batch)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(parameters, 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            average += (loss.item() - average) / min(step - done + 1, 50)
+            # Seeded by the step, so that a resumed run draws what an unbroken one would.
+            torch.manual_seed(hash((recipe.seed, step, rank)) % 2**63)
+            optimizer.param_groups[0]["lr"] = recipe.rate(step)
+            share = batch[rank::processes]
+            value = objective(share or batch[:1], step)  # each process must take every step
+            accelerator.backward(value * (len(share) * processes / len(batch)))
+            accelerator.clip_grad_norm_(parameters, 1.0)
+            stepper.step()
+            stepper.zero_grad()
+            average += (value.item() - average) / min(step - done + 1, 50)
             bar.set_postfix(loss=f"{average:.3f}", refresh=False)
             bar.update()
-            if (step + 1) % recipe.save_every == 0 or step + 1 == recipe.steps:
-                state = {
-                    "step": step + 1,
-                    "settings": settings,
-                    "model": adapters.trained_tensors(model),
-                    "optimizer": optimizer.state_dict(),
-                }
-                torch.save(state, out / "checkpoint.part")
-                (out / "checkpoint.part").replace(out / CHECKPOINT)
-                adapters.save_weights(model, out)
-                manifest.write(out)
+            is_due = (step + 1) % recipe.save_every == 0 or step + 1 == recipe.steps
+            if is_due and accelerator.is_main_process:
+                checkpoint.save(model, optimizer, step + 1, recipe, out)
+                _publish(model, recipe, out)
+    if done == recipe.steps and accelerator.is_main_process:
+        _publish(model, recipe, out)  # the recipe's threshold may have changed
+    accelerator.wait_for_everyone()
+
+
+class _Objective(torch.nn.Module):
+    """The loss as a forward pass, which is where gradients are shared and precision is mixed."""
+
+    def __init__(self, model: Any, loss: Callable[[Any, Any, int], torch.Tensor] | None) -> None:
+        super().__init__()
+        self.model, self._loss = model, loss
+
+    def forward(self, batch: Sequence[Any], step: int) -> Any:
+        return self._loss(self.model, batch, step) if self._loss else self.model.loss(batch)
+
+
+def _progress(recipe: Schedule, done: int, *, shown: bool) -> "tqdm[Any]":
+    pause = 0.5 if sys.stderr.isatty() else 30
+    return tqdm(
+        desc=recipe.model, total=recipe.steps, initial=done, mininterval=pause, disable=not shown
+    )
+
+
+def _publish(model: torch.nn.Module, recipe: Schedule, out: Path) -> None:
     adapters.save_weights(model, out)
-    manifest.write(out)
-
-
-def _resume(
-    model: torch.nn.Module, optimizer: torch.optim.Optimizer, settings: dict[str, Any], out: Path
-) -> int:
-    if not (out / CHECKPOINT).exists():
-        return 0
-    state = torch.load(out / CHECKPOINT, map_location="cpu", weights_only=True)
-    if changed := [key for key in settings if settings[key] != state["settings"].get(key)]:
-        raise NlgError(
-            f"{out} holds a run with another `{changed[0]}`; pass a new --out, or delete it"
-        )
-    model.load_state_dict(state["model"], strict=False)
-    optimizer.load_state_dict(state["optimizer"])
-    print(f"Resuming from step {state['step']}.", file=sys.stderr)
-    return int(state["step"])
+    recipe.manifest().write(out)

@@ -55,7 +55,7 @@ class Draft:
 class Drafter:
     def __init__(self, planner: Planner, generator: Generator, judge: Judge) -> None:
         self.planner, self.generator, self.judge = planner, generator, judge
-        self._lock = threading.Lock()  # a tokenizer that pads is not thread-safe
+        self._lock = threading.Lock()
         self.draft = lru_cache(maxsize=4096)(self._draft)
 
     def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]:
@@ -89,8 +89,7 @@ class Drafter:
         frames = list(dict.fromkeys(self.generator.frames(content, plan, CANDIDATES)))
         refusals = {f: refusal(f, content, plan) or misused_label(f, content) for f in frames}
         screened = [frame for frame in frames if not refusals[frame]]
-        with self._lock:
-            reviews = dict(zip(screened, self.judge.review(content, screened), strict=True))
+        reviews = dict(zip(screened, self.judge.review(content, screened), strict=True))
         candidates = []
         for rank, frame in enumerate(frames):
             score, reason = reviews.get(frame, (0.0, refusals[frame]))

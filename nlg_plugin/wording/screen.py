@@ -7,7 +7,8 @@ from nlg_plugin.english import FUNCTION_WORDS, is_plural, stem, words_of
 from nlg_plugin.facts import COUNTS, Content, Fact, Kind, Plan
 from nlg_plugin.frame import Frame, follows_auxiliary
 
-_REFUSED = {
+_STOPS = (".", "!")
+REFUSED = {
     "negation": "not no never none nor neither without cannot nobody nothing t",
     "he/she": "he she him his her hers himself herself",
     "a number": "two three four five six seven eight nine ten eleven twelve twenty half twice "
@@ -53,7 +54,7 @@ def closes_with_value(frame: Frame, last: Fact) -> bool:
     tail = frame.words[-1]
     if last.kind in COUNTS and (noun := re.fullmatch(r" ([a-z]+)\.", tail)):
         return stem(noun[1]) in map(stem, words_of(last.label))
-    return tail == "."
+    return tail in _STOPS
 
 
 def _faults(frame: Frame, content: Content, plan: Plan) -> Iterator[str]:
@@ -65,7 +66,7 @@ def _faults(frame: Frame, content: Content, plan: Plan) -> Iterator[str]:
         yield "does not open with the answer"
     if content.pin == "last" and not closes_with_value(frame, facts[-1]):
         yield "does not end with the answer"
-    if not frame.words[-1].endswith(".") or not any(map(words_of, frame.words)):
+    if not frame.words[-1].endswith(_STOPS) or not any(map(words_of, frame.words)):
         yield "is not a whole sentence"
     for fact, before, after in zip(facts, frame.words, frame.words[1:], strict=False):
         yield from _value_faults(fact, before, after)
@@ -95,14 +96,14 @@ def _value_faults(fact: Fact, before: str, after: str) -> Iterator[str]:
 
 def _word_faults(text: str, facts: list[Fact], given: set[str]) -> Iterator[str]:
     labels = " ".join(fact.label for fact in facts)
-    for token in re.findall(r"\d+|[^\w\s\0.,;:'()-]|_", text):
+    for token in re.findall(r"\d+|[^\w\s\0.!,;:'()-]|_", text):
         if token not in re.findall(r"\d+|\W", labels):
             yield f"adds {'a number' if token.isdigit() else 'a symbol'}: {token!r}"
     for match in re.finditer(r"[^\W\d_]+", text):
         word = match[0]
-        for fault, words in _REFUSED.items():
+        for fault, words in REFUSED.items():
             if word.lower() in words.split() and word.lower() not in words_of(labels):
                 yield f"adds {fault}: {word!r}"
-        opens = match.start() == 0 or text[: match.start()].endswith(". ")
-        if not word.islower() and not opens and stem(word) not in given:
+        opens = match.start() == 0 or text[: match.start()].endswith((". ", "! "))
+        if not word.islower() and not opens and word != "I" and stem(word) not in given:
             yield f"adds a name: {word!r}"

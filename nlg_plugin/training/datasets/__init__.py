@@ -1,0 +1,1 @@
+"""Readers of data-to-text corpora: facts, and texts that state them."""

@@ -1,0 +1,1 @@
+"""The metrics of data-to-text benchmarks, one a module."""

@@ -1,0 +1,98 @@
+"""The CUDA path, on the shipped architectures with random base weights."""
+
+import copy
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from starlette.testclient import TestClient
+
+from benchmarks.random_models import write_random_models
+from nlg_plugin.assembly import load_models
+from nlg_plugin.frame import Frame
+from nlg_plugin.hints import TableHints
+from nlg_plugin.models import graphed_decoder
+from nlg_plugin.models.encoding import generator_input, generator_prefix
+from nlg_plugin.models.seq2seq import Seq2Seq
+from nlg_plugin.serving.app import create_app
+from nlg_plugin.serving.service import Service
+from nlg_plugin.serving.settings import Settings
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+HINTS = TableHints("films")
+ROWS = [
+    {"title": "Heat " * n, "director": "Michael Mann", "year": str(1990 + n)} for n in range(1, 13)
+]
+CONTENTS = [HINTS.content(HINTS.facts(row), "title", "director", "first") for row in ROWS]
+PLAN = (1, 0, 2)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return write_random_models(tmp_path_factory.mktemp("random"))
+
+
+def test_the_planner_and_the_judge_agree_with_the_cpu(folder):
+    drafter, content = load_models(folder), CONTENTS[0]
+    planner, scorer = drafter.planner, drafter.judge.scorer
+    assert planner.head.weight.is_cuda and scorer.head.weight.is_cuda
+    assert planner.plans(content, PLAN, 2) == copy.deepcopy(planner).cpu().plans(content, PLAN, 2)
+    pairs = [(content, Frame(("", " directed ", " in ", "."), PLAN))]
+    on_cpu = copy.deepcopy(scorer).cpu().logits(pairs)
+    assert torch.allclose(scorer.logits(pairs).cpu(), on_cpu, atol=1e-3)
+
+
+def test_the_replayed_graph_finds_what_transformers_finds(folder, monkeypatch):
+    """In float32, since random weights leave near ties that bf16 breaks either way."""
+    monkeypatch.setattr(graphed_decoder, "MAX_OUTPUT_TOKENS", 10)
+    monkeypatch.setattr("nlg_plugin.models.seq2seq.MAX_OUTPUT_TOKENS", 8)  # after the prefix
+    network = Seq2Seq.load(folder / "generator").cuda()
+    torch.nn.init.normal_(network.t5.decoder.embed_tokens.weight, std=0.01)  # or it repeats a token
+    decoder = graphed_decoder.GraphedDecoder(network)
+    for pair in (CONTENTS[:2], CONTENTS[2:4]):
+        inputs = [(generator_input(network.tokenizer, c, PLAN), generator_prefix(c)) for c in pair]
+        found = decoder.decode_batch(inputs, 4, 64)
+        assert found == network.decode_batch(inputs, 4, 64)
+        assert found[0] != found[1]
+
+
+def test_a_sentence_comes_out_the_same_alone_and_beside_others(folder):
+    generator = load_models(folder).generator
+    with ThreadPoolExecutor(len(CONTENTS)) as pool:
+        together = list(pool.map(lambda content: generator.frames(content, PLAN, 8), CONTENTS))
+    assert together == [generator.frames(content, PLAN, 8) for content in CONTENTS]
+
+
+def test_the_server_runs_every_model_and_refuses_their_nonsense(folder, monkeypatch, tmp_path):
+    monkeypatch.setenv("NLG_PLUGIN_CACHE", str(tmp_path))
+    client = TestClient(create_app(Service(Settings(models=folder, deadline=100))))
+
+    def ask(question):
+        body = {"response": "utter_kb", "tracker": {"latest_message": {"text": question}}}
+        return client.post("/nlg", json=body).json()
+
+    with ThreadPoolExecutor() as pool:
+        replies = list(pool.map(ask, ["Who directed Heat?", "When did Alien come out?"] * 3))
+    assert [reply["nlg"]["source"] for reply in replies] == ["plain"] * 6
+    assert "Michael Mann" in replies[0]["text"]
+    assert client.get("/health").json()["models"] == "ready"
+    assert "nlg_rejections_total{" in client.get("/metrics").text
+
+
+def test_a_generator_trains_with_reinforcement_and_is_scored(folder, cli, write):
+    pair = {"facts": [["Ada", "mentor", "Bo"], ["Bo", "city", "Oslo"]], "text": "Ada, Bo, Oslo."}
+    write("pairs.jsonl", json.dumps(pair))
+    recipe = {"version": 1, "model": "generator", "base": str(folder / "bases/generator")}
+    recipe |= {"pairs": "pairs.jsonl", "input": "data_then_plan", "steps": 3}
+    cli("train", "generator", write("r.yml", json.dumps(recipe | {"reinforce": {"after": 1}})))
+    tensors = load_file("runs/generator/weights.safetensors")
+    assert all(tensor.isfinite().all() for tensor in tensors.values())
+    assert any(tensor.any() for name, tensor in tensors.items() if "lora_B" in name)
+    for kind in ("planner", "judge"):
+        Path("runs", kind).symlink_to(folder / kind)
+    scored = ("--data", "pairs.jsonl", "--models", Path("runs").resolve(), "--json")
+    assert json.loads(cli("evaluate", "pairs", *scored))["inputs"] == 1

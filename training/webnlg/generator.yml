@@ -1,0 +1,12 @@
+# Sized for one CPU core and an hour and a half.
+version: 1
+model: generator
+base: google-t5/t5-base
+webnlg: $NLG_PLUGIN_DATA/webnlg2017
+plans: $NLG_PLUGIN_DATA/webnlg_enriched
+input: data_in_plan_order
+lora_rank: 16
+batch_size: 8
+learning_rate: 0.0015
+steps: 800
+save_every: 25

@@ -1,0 +1,13 @@
+# As small_plan.yml, with the plan as the order of the data.
+version: 1
+model: generator
+base: google-t5/t5-small
+webnlg: $NLG_PLUGIN_DATA/webnlg2017
+plans: $NLG_PLUGIN_DATA/webnlg_enriched
+dropout: true
+input: data_in_plan_order
+lora_rank: 0
+batch_size: 64
+learning_rate: 0.001
+steps: 1500
+save_every: 500
