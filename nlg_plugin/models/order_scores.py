@@ -24,14 +24,16 @@ class PairScores(torch.nn.Module):
         self.link, self.out = torch.nn.Linear(_LINKS, _HIDDEN), torch.nn.Linear(_HIDDEN, 2)
         torch.nn.init.normal_(self.link.weight)  # so that the graph counts as much as the words
 
-    def forward(self, states: torch.Tensor, facts: Sequence[Fact]) -> torch.Tensor:
-        """For one triple to come anywhere before another, and just before it. `(keys, keys, 2)`."""
-        numbered = list(enumerate(facts))
-        links = states.new_tensor(
-            [[_links(*one, *other) for other in numbered] for one in numbered]
-        )
-        hidden = self.one(states)[:, None] + self.other(states)[None] + self.link(links)
-        scores: torch.Tensor = self.out(torch.nn.functional.gelu(hidden))
+    def forward(self, states: torch.Tensor, graphs: Sequence[Sequence[Fact]]) -> torch.Tensor:
+        """For one triple to come anywhere before another, and just before it.
+
+        From `(batch, keys, size)` to `(batch, keys, keys, 2)`.
+        """
+        numbered = (list(enumerate(facts)) for facts in graphs)
+        links = [[[_links(*one, *other) for other in g] for one in g] for g in numbered]
+        hidden = self.one(states)[:, :, None] + self.other(states)[:, None]
+        hidden = torch.nn.functional.gelu(hidden + self.link(states.new_tensor(links)))
+        scores: torch.Tensor = self.out(hidden)
         return scores.float()
 
 
@@ -57,20 +59,20 @@ def all_orders(count: int) -> dict[tuple[int, ...], int]:
 
 
 def order_scores(emissions: torch.Tensor, pairs: torch.Tensor, crf: CRF) -> torch.Tensor:
-    """From `(keys, labels)` and `(keys, keys, 2)` to `(orders,)`."""
-    count, device = len(emissions), emissions.device
-    places = _places(count).to(device)
-    labels = places + 1
-    chain = emissions[torch.arange(count, device=device), labels].sum(1)
+    """From `(batch, keys, labels)` and `(batch, keys, keys, 2)` to `(batch, orders)`."""
+    labels, relations = _layouts(emissions.shape[1], emissions.device)
+    chain = emissions[:, torch.arange(labels.shape[1], device=labels.device), labels].sum(2)
     chain = chain + crf.transitions[labels[:, :-1], labels[:, 1:]].sum(1)
     chain = chain + crf.start_transitions[labels[:, 0]] + crf.end_transitions[labels[:, -1]]
-    gaps = places[:, None, :] - places[:, :, None]
-    scores: torch.Tensor = chain + (torch.stack([gaps > 0, gaps == 1], -1) * pairs).sum((1, 2, 3))
+    with torch.autocast(emissions.device.type, enabled=False):
+        scores: torch.Tensor = chain + pairs.flatten(1) @ relations.T
     return scores
 
 
 @cache
-def _places(count: int) -> torch.Tensor:
-    """Where each key stands in each order. Shape `(orders, keys)`."""
-    with torch.inference_mode(False):  # it is kept, and may be used in training later
-        return torch.tensor(list(all_orders(count))).argsort(1)
+def _layouts(count: int, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
+    """For each order, each key's label, and which of the pair scores apply."""
+    with torch.inference_mode(False):  # they are kept, and may be used in training later
+        labels = torch.tensor(list(all_orders(count)), device=device).argsort(1) + 1
+        gaps = labels[:, None, :] - labels[:, :, None]
+        return labels, torch.stack([gaps > 0, gaps == 1], -1).flatten(1).float()

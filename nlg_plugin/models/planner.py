@@ -64,21 +64,24 @@ class Planner(torch.nn.Module):
         rows = torch.arange(len(ids), device=device)[:, None]
         return states[rows, adapters.padded(starts, 0, device)], adapters.mask_of(starts, device)
 
-    def _orders(self, contents: Sequence[Content], pairs: PairScores) -> list[torch.Tensor]:
-        """For each content, the log-probability of each of `all_orders`."""
-        scores = []
-        for content, padded in zip(contents, self._key_states(contents)[0], strict=True):
-            keys = padded[: len(content.facts)]
-            scores.append(
-                order_scores(self.head(keys).float(), pairs(keys, content.facts), self.crf)
-            )
-        return [each.log_softmax(0) for each in scores]
+    def _orders(self, contents: Sequence[Content], pairs: PairScores) -> torch.Tensor:
+        """The log-probability of each of `all_orders`, for graphs of one size."""
+        keys, _ = self._key_states(contents)
+        linked = pairs(keys, [content.facts for content in contents])
+        return order_scores(self.head(keys).float(), linked, self.crf).log_softmax(1)
+
+    def _order_loss(self, batch: Sequence[tuple[Content, Plan]], pairs: PairScores) -> torch.Tensor:
+        odds = []
+        for size in sorted({len(plan) for _, plan in batch}):
+            alike = [(content, plan) for content, plan in batch if len(plan) == size]
+            distinct = {c: row for row, c in enumerate(dict.fromkeys(c for c, _ in alike))}
+            rows, orders = zip(*((distinct[c], all_orders(size)[p]) for c, p in alike), strict=True)
+            odds.append(self._orders(list(distinct), pairs)[list(rows), list(orders)])
+        return -torch.cat(odds).mean()
 
     def loss(self, batch: Sequence[tuple[Content, Plan]]) -> torch.Tensor:
         if self.pairs:
-            distinct = list(dict.fromkeys(content for content, _ in batch))
-            odds = dict(zip(distinct, self._orders(distinct, self.pairs), strict=True))
-            return -torch.stack([odds[c][all_orders(len(p))[p]] for c, p in batch]).mean()
+            return self._order_loss(batch, self.pairs)
         emissions, mask = self.emissions([content for content, _ in batch])
         labels = [labels_of(plan, len(content.facts)) for content, plan in batch]
         tags = adapters.padded(labels, OMIT, emissions.device)
