@@ -13,8 +13,10 @@ from nlg_plugin.assembly import DEMO
 from nlg_plugin.frame import Frame
 from nlg_plugin.hints import TableHints
 from nlg_plugin.models import batching
+from nlg_plugin.models.encoding import START, generator_input
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.models.generator import Generator
+from nlg_plugin.models.graphed_decoder import GraphedDecoder
 from nlg_plugin.models.planner import Planner
 from nlg_plugin.models.seq2seq import Seq2Seq
 
@@ -143,6 +145,15 @@ def test_torch_agrees_with_the_serving_engine(drafter, device):
         [frame, *_] = Generator(network.tokenizer, network).frames(content_of(FILM), plan, 2)
         assert frame.plan == plan
         assert frame in drafter.generator.frames(content_of(FILM), plan, 4)[:2]
+
+
+def test_the_decoder_for_cuda_finds_what_transformers_finds():
+    network, content = Seq2Seq.load(SHIPPED / "generator"), content_of(FILM)
+    inputs = [(generator_input(network.tokenizer, content, p), [START]) for p in ((0, 1), (1, 0))]
+    decoder = GraphedDecoder(network)
+    assert decoder.decode_batch(inputs, 2, 64) == network.decode_batch(inputs, 2, 64)
+    forced = [(source, [START, "▁Well"]) for source, _ in inputs]
+    assert all(best[1] == "▁Well" for best, _ in decoder.decode_batch(forced, 2, 64))
 
 
 def test_concurrent_sentences_are_batched_and_come_out_as_they_do_alone(monkeypatch):

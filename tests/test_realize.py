@@ -1,10 +1,13 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
-from nlg_plugin import NlgError, Reply, realize
+from nlg_plugin import NlgError, Reply, realization, realize
 from nlg_plugin.cli import main
+from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.writer import Writer
 
 IRON = {"name": "Iron", "symbol": "Fe"}
 
@@ -54,3 +57,39 @@ def test_a_bad_line_keeps_its_place_and_the_rest_go_on():
         "plan": ["name", "version"],
         "source": "plain",
     }
+
+
+GRAPH = [["Oslo", "country", "Norway"], ["Ada", "birthPlace", "Oslo"], ["Ada", "employer", "Acme"]]
+
+
+def test_the_planner_starts_triples_at_their_root_and_the_generator_words_them():
+    reply = realize(GRAPH)
+    assert (reply.source, reply.plan[-1]) == ("generator", "country"), reply.explanation
+    assert reply.text.count(".") == 2
+
+
+@pytest.mark.parametrize("plan", [["country", "employer"], ["employer", "country", "birthPlace"]])
+def test_a_plan_orders_and_selects_triples(plan):
+    reply, values = realize(GRAPH, plan), {predicate: value for _, predicate, value in GRAPH}
+    places = [reply.text.rindex(values[predicate]) for predicate in plan]
+    assert (list(reply.plan), places) == (plan, sorted(places))
+    assert reply.text.count(".") == len(plan)
+
+
+@pytest.mark.parametrize(
+    "text, fault",
+    [
+        ("Ada works for Acme in Oslo, in Norway.", None),
+        ("In Oslo, Norway, Ada works for Acme.", "out of order"),
+        ("Someone works for Acme in Oslo, in Norway.", "a subject is missing"),
+        ("Ada works for Acme in Oslo, not in Norway.", "adds negation"),
+        ("Ada works for Acme in Oslo, in Norway, since 1999.", "adds a number"),
+        ("Ada works for Acme in Oslo, in Norway, with Bo.", "adds a name"),
+    ],
+)
+def test_free_text_is_checked(text, fault):
+    generator = SimpleNamespace(texts=lambda *_: [[text]], frames=lambda *_: [])
+    writer = Writer(Drafter(None, generator, SimpleNamespace(review=lambda *_: [])))
+    reply = realization.realize(writer, GRAPH, ["employer", "birthPlace", "country"])
+    assert reply.source == ("plain" if fault else "generator")
+    assert fault in reply.explanation[0] if fault else reply.text == text

@@ -1,6 +1,7 @@
 """`train`."""
 
 import importlib
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,4 +26,5 @@ def train(model: str, recipe: Path, out: Path | None, start: Path | None) -> Non
     options.make_folder(out)
     module = "pair_training" if isinstance(settings, PairRecipe) else model
     importlib.import_module(f"nlg_plugin.training.{module}").train(settings, out)
-    click.echo(out)
+    if os.environ.get("RANK", "0") == "0":  # under a launcher, one process speaks for all
+        click.echo(out)

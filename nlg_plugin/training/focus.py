@@ -63,8 +63,10 @@ class FocusNetwork(torch.nn.Module):
 def train(recipe: QuestionRecipe, out: Path) -> None:
     own = [asked for path in recipe.questions for asked in read_questions(path)]
     public = wikisql(public_data() / "wikisql", "train") if recipe.wikisql else []
-    if not (out / loop.CHECKPOINT).exists():
-        distil(recipe.base, own, public).write(out)
+    accelerator = loop.start_accelerator()
+    with accelerator.main_process_first():
+        if accelerator.is_main_process and not (out / loop.CHECKPOINT).exists():
+            distil(recipe.base, own, public).write(out)
     vectors = WordVectors.read(out)
 
     def epoch(rng: random.Random) -> list[Example]:

@@ -26,7 +26,7 @@ def read_records(path: Path, parse: Callable[[dict[str, Any]], Record]) -> list[
             try:
                 if line.strip():
                     records.append(parse(json.loads(line)))
-            except (NlgError, ValueError, LookupError, TypeError) as error:
+            except (NlgError, ValueError, LookupError, TypeError, AttributeError) as error:
                 reason = f"no {error}" if isinstance(error, KeyError) else first_line(error)
                 raise NlgError(f"{file}:{number}: bad record ({reason}); correct it") from error
     return records

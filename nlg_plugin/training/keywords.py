@@ -26,9 +26,9 @@ _NO_TEMPLATE = 0.08
 
 
 def train(recipe: TextRecipe, out: Path) -> None:
-    sentences = tagged(
-        read_sentences(recipe.text, recipe.sentences, random.Random(recipe.seed)), out
-    )
+    texts = read_sentences(recipe.text, recipe.sentences, random.Random(recipe.seed))
+    with loop.start_accelerator().main_process_first():  # the others read its tags
+        sentences = tagged(texts, out)
     vocabulary = learn_vocabulary(sentences)
     vocabulary.write(out)
     write_bank(mine(sentences), out)

@@ -55,6 +55,12 @@ def batches(
             yield from (alike[at : at + recipe.batch_size] for at in starts)
 
 
+def start_accelerator() -> Any:
+    """Each call shares the state of the first."""
+    unused = DistributedDataParallelKwargs(find_unused_parameters=True)  # such as BERT's pooler
+    return Accelerator(cpu=device_name() == "cpu", kwargs_handlers=[unused])
+
+
 def train(
     build: Callable[[Manifest], Any],
     stream: Iterator[Sequence[Item]],
@@ -64,13 +70,10 @@ def train(
 ) -> None:
     """Train `build(manifest)`. Each save is a model folder.
 
-    `loss(model, batch, step)` defaults to `model.loss(batch)`. Under `accelerate launch`, every
+    `loss(model, batch, step)` defaults to `model.loss(batch)`. Under a launcher, every
     process draws the same batches and takes its share of each.
     """
-    accelerator = Accelerator(
-        cpu=device_name() == "cpu",
-        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
-    )
+    accelerator = start_accelerator()
     torch.manual_seed(recipe.seed)
     model = build(recipe.manifest()).to(accelerator.device).train(recipe.dropout)
     if recipe.start:

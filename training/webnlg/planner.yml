@@ -7,5 +7,5 @@ pair_scores: true
 lora_rank: 0
 batch_size: 16
 learning_rate: 0.0003
-steps: 320
-save_every: 300
+steps: 1300
+save_every: 100
