@@ -33,7 +33,7 @@ GRAPH = Content(tuple(triple_fact(*triple) for triple in TRIPLES))
 TINY = {
     "t5": (
         "google/flan-t5-base",
-        {"d_model": 32, "d_ff": 64, "num_layers": 1, "num_decoder_layers": 1},
+        {"d_model": 64, "d_ff": 64, "num_layers": 1, "num_decoder_layers": 1},
     ),
     "bart": (
         "facebook/bart-base",
@@ -98,7 +98,7 @@ def test_the_inputs_of_a_free_text_generator(bases):
     assert source("data", hostile).count("|") == 4
 
 
-@pytest.mark.parametrize("base, rate", [("bart", 0.01), ("t5", 0.02)])
+@pytest.mark.parametrize("base, rate", [("bart", 0.01), ("t5", 0.005)])
 def test_a_trained_generator_words_triples_in_the_order_of_the_plan(cli, recipe, base, rate):
     settings = recipe(
         "generator", base, input="data_in_plan_order", steps=150, learning_rate=rate, save_every=150
