@@ -1,13 +1,10 @@
-# As small_rl.yml, on likelihood alone.
+# The paper's input, in a short run.
 version: 1
 model: generator
 base: google-t5/t5-small
 webnlg: $NLG_PLUGIN_DATA/webnlg2017
 plans: $NLG_PLUGIN_DATA/webnlg_enriched
-dropout: true
 input: data_then_plan
-lora_rank: 0
-batch_size: 48
-learning_rate: 0.0002
-steps: 200
-save_every: 500
+batch_size: 8
+learning_rate: 0.003
+steps: 400
