@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 import sqlalchemy as sa
@@ -116,3 +117,23 @@ def test_the_nearest_values_are_those_that_brute_force_finds(values, typed):
 )
 def test_no_number_is_taken_for_another(a, b, pattern):
     assert bool(NearValues([pattern.format(a)]).nearest(pattern.format(b))) == (a == b)
+
+
+def test_values_are_found_in_any_column_of_a_wide_table(database):
+    kb, columns = KnowledgeBase(database, create=True), tuple(f"c{n}" for n in range(70))
+    kb.load("wide", TableFile(columns, iter([[f"Value {n}%" for n in range(69)] + ["n/a"]])))
+    phrases = [f"value {n}%" for n in range(0, 100, 2)] + ["N/A"]
+    with kb.snapshot() as snapshot:
+        table = replace(snapshot.table("wide"), unknown=(("c69", ("n/a",)),))
+        held = snapshot.columns_holding(table, phrases)
+        assert held == {f"value {n}%": [f"c{n}"] for n in range(0, 69, 2)}
+        assert snapshot.find(table, {"c0": ["value 0%"]}, ["c69"], 5) == ([{"c69": None}], 1)
+
+
+def test_a_reader_that_keeps_its_connection_sees_each_change(database):
+    writer = KnowledgeBase(database, create=True)
+    reader, seen = KnowledgeBase(database), []
+    for cell, how in (("a", "refuse"), ("b", "replace"), ("c", "append")):
+        writer.load("t", TableFile(("x",), iter([[cell]])), how)
+        seen.append(reader.read(lambda kb: kb.find(kb.table("t"), {}, ["x"], 5)[0]))
+    assert seen == [[{"x": "a"}], [{"x": "b"}], [{"x": "b"}, {"x": "c"}]]

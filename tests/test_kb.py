@@ -92,19 +92,17 @@ def test_look_ups_use_an_index(cli, write):
     cli("kb", "load", write("t.csv", "a,b\n" + "".join(f"{n},x{n}\n" for n in range(500))))
     sent = []
 
-    def record(connection, cursor, statement, parameters, *_):
-        sent.append((statement, parameters))
+    def trace(driver, _):
+        driver.set_trace_callback(sent.append)
 
-    sa.event.listen(sa.Engine, "before_cursor_execute", record)
+    sa.event.listen(sa.Engine, "connect", trace)
     try:
         find({"b": ["X7"]}, ["a"], "t")
     finally:
-        sa.event.remove(sa.Engine, "before_cursor_execute", record)
-    statement, parameters = sent[-1]
+        sa.event.remove(sa.Engine, "connect", trace)
+    [statement] = (statement for statement in sent if "'x7'" in statement)
     with closing(sqlite3.connect("nlg.db")) as database:
-        plan = database.execute("EXPLAIN QUERY PLAN " + statement, parameters).fetchall()
-    assert "USING INDEX" in str(plan)
-    assert "x7" in parameters
+        assert "USING INDEX" in str(database.execute("EXPLAIN QUERY PLAN " + statement).fetchall())
 
 
 cell = st.text('ab é志",;\t\n|', max_size=6)

@@ -22,7 +22,7 @@ _NOT_ADAPTED = ("lm_head", "pooler")
 def pretrained(auto_class: Any, name: str) -> Any:
     """Load a base model or tokenizer, downloading it only if it is not on disk."""
     try:
-        with _quietly():
+        with quietly():
             return auto_class.from_pretrained(name, local_files_only=True)
     except (OSError, ValueError, TypeError):
         pass
@@ -36,7 +36,7 @@ def pretrained(auto_class: Any, name: str) -> Any:
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def quietly() -> Iterator[None]:
     """Only a download deserves a progress bar."""
     output: Any = transformers.logging
     verbosity, had_bars = output.get_verbosity(), output.is_progress_bar_enabled()

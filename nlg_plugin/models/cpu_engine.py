@@ -10,6 +10,7 @@ import ctranslate2
 from filelock import FileLock
 
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.models.adapters import quietly
 from nlg_plugin.models.encoding import MAX_OUTPUT_TOKENS
 from nlg_plugin.models.folder import CACHE_VARIABLE, WEIGHTS, Manifest, cache_folder
 from nlg_plugin.models.seq2seq import Seq2Seq
@@ -83,7 +84,8 @@ def _converted(folder: Path) -> Path:
             partial = target.with_suffix(".part")
             shutil.rmtree(partial, ignore_errors=True)
             network = Seq2Seq.load(folder)
-            _MergedConverter(manifest.base, network).convert(str(partial), quantization="int8")
+            with quietly():
+                _MergedConverter(manifest.base, network).convert(str(partial), quantization="int8")
             if (folder / OUTPUTS).exists():
                 lines = vocabulary_map(folder, sorted(network.tokenizer.get_vocab()))
                 (partial / "vmap.txt").write_text("\n".join(lines) + "\n", encoding="utf-8")

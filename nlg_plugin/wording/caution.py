@@ -1,4 +1,4 @@
-"""How far a wording strays from the plain one, which is stiff but hardly ever false."""
+"""How far a wording strays from the plain one, which is stiff but invents nothing."""
 
 import itertools
 import re
