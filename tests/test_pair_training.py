@@ -22,6 +22,7 @@ from nlg_plugin.models import text_encoding
 from nlg_plugin.models.adapters import pretrained
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.models.order_scores import all_orders, order_scores
+from nlg_plugin.models.predicate_scores import PredicateScores
 from nlg_plugin.models.text_network import TextNetwork
 from nlg_plugin.training import pair_training, reinforce
 from nlg_plugin.training.datasets.totto import read_totto
@@ -136,6 +137,21 @@ def test_a_trained_planner_orders_triples(cli, recipe, write, keys):
     assert json.loads(cli(*scored))["plan_accuracy"] == {"all": 1}
     has_crf = any(name.startswith("crf") for name in load_file(folder / "weights.safetensors"))
     assert has_crf == keys.get("crf", True)
+
+
+def test_predicate_scores_carry_an_order_to_other_names_and_inputs():
+    def graph(name, *predicates):
+        return Content(tuple(triple_fact(name, p, f"{name} {p}") for p in predicates))
+
+    scores = PredicateScores()
+    scores.fit(
+        [
+            (graph("Ada", "birthPlace", "job", "deathPlace"), (0, 1, 2)),
+            (graph("Bo", "deathPlace", "job", "birthPlace"), (2, 1, 0)),
+        ]
+    )
+    best = scores(graph("Cy", "job", "deathPlace", "birthPlace").facts).argmax()
+    assert best == all_orders(3)[2, 0, 1]
 
 
 def test_order_scores_are_the_crfs_plus_those_of_the_pairs():

@@ -66,6 +66,16 @@ def add_lora(model: Any, rank: int) -> None:
     inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), model)
 
 
+def halve_frozen(model: torch.nn.Module) -> None:
+    """Keep in bf16 the weights that do not learn, which autocast would convert at every step."""
+    for parameter in model.parameters():
+        if not parameter.requires_grad:
+            parameter.data = parameter.data.bfloat16()
+    for module in model.modules():
+        if isinstance(module, LoraLayer):
+            module.cast_input_dtype_enabled = False
+
+
 def merge_lora(model: torch.nn.Module) -> None:
     """Fold the adapters into the base weights, leaving plain linear layers."""
     for name, module in list(model.named_modules()):

@@ -30,14 +30,14 @@ class PairScores(torch.nn.Module):
         From `(batch, keys, size)` to `(batch, keys, keys, 2)`.
         """
         numbered = (list(enumerate(facts)) for facts in graphs)
-        links = [[[_links(*one, *other) for other in g] for one in g] for g in numbered]
+        linked = [[[links(*one, *other) for other in g] for one in g] for g in numbered]
         hidden = self.one(states)[:, :, None] + self.other(states)[:, None]
-        hidden = torch.nn.functional.gelu(hidden + self.link(states.new_tensor(links)))
+        hidden = torch.nn.functional.gelu(hidden + self.link(states.new_tensor(linked)))
         scores: torch.Tensor = self.out(hidden)
         return scores.float()
 
 
-def _links(at: int, one: Fact, other_at: int, other: Fact) -> list[bool]:
+def links(at: int, one: Fact, other_at: int, other: Fact) -> list[bool]:
     return [
         one.about == other.about,
         one.value == other.about,
@@ -60,13 +60,19 @@ def all_orders(count: int) -> dict[tuple[int, ...], int]:
 
 def order_scores(emissions: torch.Tensor, pairs: torch.Tensor, crf: CRF) -> torch.Tensor:
     """From `(batch, keys, labels)` and `(batch, keys, keys, 2)` to `(batch, orders)`."""
-    labels, relations = _layouts(emissions.shape[1], emissions.device)
+    labels, _ = _layouts(emissions.shape[1], emissions.device)
     chain = emissions[:, torch.arange(labels.shape[1], device=labels.device), labels].sum(2)
     chain = chain + crf.transitions[labels[:, :-1], labels[:, 1:]].sum(1)
     chain = chain + crf.start_transitions[labels[:, 0]] + crf.end_transitions[labels[:, -1]]
-    with torch.autocast(emissions.device.type, enabled=False):
-        scores: torch.Tensor = chain + pairs.flatten(1) @ relations.T
+    scores: torch.Tensor = chain + summed_pairs(pairs)
     return scores
+
+
+def summed_pairs(pairs: torch.Tensor) -> torch.Tensor:
+    """From `(batch, keys, keys, 2)` to `(batch, orders)`."""
+    _, relations = _layouts(pairs.shape[1], pairs.device)
+    with torch.autocast(pairs.device.type, enabled=False):
+        return pairs.flatten(1) @ relations.T
 
 
 @cache

@@ -14,8 +14,10 @@ from nlg_plugin.models.encoding import planner_input
 from nlg_plugin.models.folder import TRIPLES, Manifest
 from nlg_plugin.models.order_scores import PairScores, all_orders, order_scores
 from nlg_plugin.models.ordering import OMIT, Scores, best_plans, labels_of, open_labels
+from nlg_plugin.models.predicate_scores import PredicateScores
 
 MAX_KEYS = 8
+_ENCODER_SHARE = 0.25  # of a graph's score; chosen on WebNLG's dev set and on held-out categories
 
 
 class Planner(torch.nn.Module):
@@ -35,6 +37,7 @@ class Planner(torch.nn.Module):
             for scores in self.crf.requires_grad_(False).parameters():
                 scores.zero_()
         self.pairs = PairScores(self.head.in_features) if manifest.pair_scores else None
+        self.predicates = PredicateScores() if manifest.pair_scores else None
 
     @classmethod
     def load(cls, folder: Path) -> "Planner":
@@ -99,8 +102,9 @@ class Planner(torch.nn.Module):
 
     @torch.inference_mode()
     def plans(self, content: Content, required: Collection[int], count: int) -> list[Plan]:
-        if self.pairs and is_graph(content.facts):
+        if self.pairs and self.predicates and is_graph(content.facts):
             [odds], orders = self._orders([content], self.pairs), [*all_orders(len(content.facts))]
+            odds = torch.lerp(self.predicates(content.facts), odds, _ENCODER_SHARE)
             return [orders[at] for at in odds.topk(min(count, len(orders))).indices.tolist()]
         emissions, _ = self.emissions([content])
         scores = Scores(

@@ -38,11 +38,14 @@ def frame_batches(
 
 
 def batches(
-    epoch: Callable[[random.Random], list[Item]], size: Callable[[Item], int], recipe: Schedule
+    epoch: Callable[[random.Random], list[Item]],
+    size: Callable[[Item], int | tuple[int, int]],
+    recipe: Schedule,
+    sorted_together: int = 30,
 ) -> Iterator[list[Item]]:
     """Endless batches, each with items of like size, so that little work goes on padding."""
     rng = random.Random(recipe.seed)
-    pool = recipe.batch_size * 30
+    pool = recipe.batch_size * sorted_together
     while True:
         items = epoch(rng)
         if not items:
@@ -79,6 +82,10 @@ def train(
     if recipe.start:
         Manifest.read(recipe.start, recipe.model)
         adapters.load_weights(model, recipe.start)
+    if accelerator.mixed_precision == "bf16":
+        adapters.halve_frozen(model)
+        # On the CPU, the fused attention's backward pass is several times slower in bf16.
+        torch.backends.cuda.enable_flash_sdp(accelerator.device.type != "cpu")
     parameters = [p for p in model.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(parameters, recipe.learning_rate, weight_decay=0.0, fused=True)
     out.mkdir(parents=True, exist_ok=True)

@@ -6,13 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 import torch
+from transformers import AutoTokenizer
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.facts import Content, Plan
 from nlg_plugin.graphs import graph_order, is_graph
+from nlg_plugin.models.adapters import pretrained
+from nlg_plugin.models.folder import Manifest
 from nlg_plugin.models.planner import MAX_KEYS, Planner
 from nlg_plugin.models.seq2seq import Seq2Seq
-from nlg_plugin.models.text_encoding import text_target
+from nlg_plugin.models.text_encoding import text_input, text_target
 from nlg_plugin.models.text_network import TextNetwork
 from nlg_plugin.training import loop, taught
 from nlg_plugin.training.corpus import Example, with_focus
@@ -50,11 +53,17 @@ def _train_planner(recipe: PairRecipe, out: Path) -> None:
     entries = [entry for entry in recipe.entries if 1 < len(entry.content.facts) <= MAX_KEYS]
     items = [_as_planner_sees(pairs) for entry in entries if (pairs := usable_pairs(entry))]
 
+    def build(manifest: Manifest) -> Planner:
+        planner = Planner(manifest)
+        if planner.predicates and items:
+            planner.predicates.fit([example for item in items for example in item])
+        return planner
+
     def loss(planner: Planner, batch: Sequence[_Planned], _: int) -> torch.Tensor:
         return planner.loss([example for item in batch for example in item])
 
     stream = loop.batches(lambda _: list(items), lambda item: len(item[0][0].facts), recipe)
-    loop.train(Planner, stream, recipe, out, loss)
+    loop.train(build, stream, recipe, out, loss)
 
 
 def _as_planner_sees(pairs: list[Pair]) -> _Planned:
@@ -77,6 +86,7 @@ def _train_markers(recipe: PairRecipe, out: Path) -> None:
 
 def _train_free_text(recipe: PairRecipe, out: Path) -> None:
     pairs = [pair for entry in recipe.entries for pair in usable_pairs(entry)]
+    tokenizer = pretrained(AutoTokenizer, recipe.base)
 
     def loss(network: TextNetwork, batch: Sequence[Pair], step: int) -> torch.Tensor:
         sources = [network.source(pair.content, pair.plan) for pair in batch]
@@ -88,8 +98,9 @@ def _train_free_text(recipe: PairRecipe, out: Path) -> None:
             total = total + reinforce.weight * extra
         return total / sum(map(len, targets))
 
-    loop.train(TextNetwork, loop.batches(lambda _: list(pairs), _size, recipe), recipe, out, loss)
+    def size(pair: Pair) -> tuple[int, int]:
+        source = text_input(tokenizer, recipe.input, pair.content, pair.plan)
+        return len(source) // 8, len(text_target(tokenizer, pair.text))
 
-
-def _size(pair: Pair) -> int:
-    return len(pair.text) + sum(len(f.about + f.label + f.value) for f in pair.content.facts)
+    stream = loop.batches(lambda _: list(pairs), size, recipe, sorted_together=200)
+    loop.train(TextNetwork, stream, recipe, out, loss)

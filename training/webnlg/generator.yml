@@ -1,4 +1,4 @@
-# Sized for one CPU core and an hour and a half.
+# About one epoch. Run it in bf16 where the processor has it: ACCELERATE_MIXED_PRECISION=bf16.
 version: 1
 model: generator
 base: google-t5/t5-base
@@ -7,6 +7,6 @@ plans: $NLG_PLUGIN_DATA/webnlg_enriched
 input: data_in_plan_order
 lora_rank: 16
 batch_size: 8
-learning_rate: 0.0015
-steps: 800
-save_every: 25
+learning_rate: 0.0012
+steps: 2200
+save_every: 50
