@@ -8,5 +8,5 @@ input: data_in_plan_order
 lora_rank: 16
 batch_size: 8
 learning_rate: 0.0012
-steps: 2200
+steps: 1400
 save_every: 50
