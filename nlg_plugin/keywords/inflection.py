@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from nlg_plugin.english import plural, third_person
+from nlg_plugin.english import is_plural, plural, third_person
 
 _SUFFIXES = {"VBD": "ed", "VBN": "ed", "VBG": "ing", "JJR": "er", "RBR": "er", "JJS": "est"}
 
@@ -28,6 +28,8 @@ def regular_form(lemma: str, tag: str) -> str:
 @lru_cache(maxsize=4096)
 def possible_lemmas(word: str) -> list[str]:
     """What `word` would be a regular form of, if that were a word."""
+    if not word.endswith(("s", *_SUFFIXES.values())) and not is_plural(word):
+        return []
     cuts = [word[:-n] + end for n in (1, 2, 3, 4) for end in ("", "e", "y") if len(word) > n + 1]
     tags = ("NNS", "VBZ", *_SUFFIXES)
     return [lemma for lemma in cuts if any(regular_form(lemma, tag) == word for tag in tags)]

@@ -1,6 +1,7 @@
 """Answers a turn within its deadline. Neither the database nor a model runs on the event loop."""
 
 import asyncio
+import gc
 import logging
 import threading
 import time
@@ -115,7 +116,10 @@ class Service:
         folder, device = self.settings.models, device_name()
 
         def load(keywords: bool) -> Writer:
-            return load_writer(folder, generator=not keywords, keywords=keywords)
+            writer = load_writer(folder, generator=not keywords, keywords=keywords)
+            gc.collect()
+            gc.freeze()  # or each full collection walks torch's objects, and stalls every reply
+            return writer
 
         cache = WordingCache(
             cache_folder() / "wordings", fingerprint(model_folders(folder).values(), device)
