@@ -1,7 +1,10 @@
 import csv
 import io
 import json
+import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -117,6 +120,13 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, rows, delimit
     trimmed = [[cell.strip() or None for cell in row] for row in rows]
     with open_table(path) as table:
         assert list(table.rows) == [row for row in trimmed if any(row)]
+
+
+def test_a_table_is_shown_in_utf_8_under_any_locale(cli, write):
+    cli("kb", "load", write("t.csv", "city,country\nŁódź,Poland\n"))
+    command = [sys.executable, "-m", "nlg_plugin", "kb", "show", "t"]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert output.decode() == "city,country\nŁódź,Poland\n"
 
 
 def test_csv_spectrum(cli, public_data):

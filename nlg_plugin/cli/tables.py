@@ -152,9 +152,11 @@ def show(table: str, db: str | None, limit: int | None, as_json: bool) -> None:
         if as_json:
             options.echo_json(list(rows))
         else:
-            writer = csv.DictWriter(sys.stdout, stored.columns, lineterminator="\n")
+            out = click.open_file("-", "w", encoding="utf-8")  # whatever the locale
+            writer = csv.DictWriter(out, stored.columns, lineterminator="\n")
             writer.writeheader()
             writer.writerows(rows)
+            out.flush()
 
 
 @kb.command()
