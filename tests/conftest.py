@@ -39,7 +39,7 @@ def public_data():
     return Path(folder)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def drafter():
     """The shipped models."""
     return load_models(None)

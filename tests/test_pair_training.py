@@ -61,7 +61,11 @@ def bases(tmp_path_factory):
         config = pretrained(AutoConfig, name)
         config.update(sizes)
         architecture = AutoModel if kind == "bert" else AutoModelForSeq2SeqLM
-        architecture.from_config(config).save_pretrained(folder / kind)
+        model = architecture.from_config(config)
+        for key, weight in model.named_parameters():
+            if "relative_attention_bias" in key:  # or so small a T5 is slow to notice word order
+                torch.nn.init.normal_(weight, std=3)
+        model.save_pretrained(folder / kind)
         pretrained(AutoTokenizer, name).save_pretrained(folder / kind)
     return folder
 
@@ -81,6 +85,13 @@ def recipe(bases, write, monkeypatch):
 
 def weights(folder):
     return torch.load(f"{folder}/checkpoint.pt")["model"]
+
+
+@pytest.mark.parametrize("kind", TINY)
+def test_a_base_without_its_tokenizer_is_refused(bases, write, kind):
+    write("config.json", (bases / kind / "config.json").read_text())
+    with pytest.raises(nlg_plugin.NlgError, match="tokenizer's files are missing"):
+        pretrained(AutoTokenizer, str(Path.cwd()))
 
 
 def test_the_inputs_of_a_free_text_generator(bases):

@@ -17,22 +17,31 @@ from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import WEIGHTS
 
 _NOT_ADAPTED = ("lm_head", "pooler")
+_FEWEST_TOKENS = 10
 
 
 def pretrained(auto_class: Any, name: str) -> Any:
     """Load a base model or tokenizer, downloading it only if it is not on disk."""
     try:
         with quietly():
-            return auto_class.from_pretrained(name, local_files_only=True)
+            return _whole(auto_class.from_pretrained(name, local_files_only=True))
     except (OSError, ValueError, TypeError):
         pass
     try:
-        return auto_class.from_pretrained(name)
+        return _whole(auto_class.from_pretrained(name))
     except (OSError, ValueError) as error:
         raise NlgError(
             f"cannot load the base model {name!r} ({first_line(error)}); "
             "connect to huggingface.co once, or pass --no-models"
         ) from error
+
+
+def _whole(loaded: Any) -> Any:
+    """From a config alone, as after a broken download, transformers makes an empty tokenizer."""
+    is_tokenizer = isinstance(loaded, transformers.PreTrainedTokenizerBase)
+    if is_tokenizer and len(loaded) - len(loaded.added_tokens_decoder) < _FEWEST_TOKENS:
+        raise ValueError("its tokenizer's files are missing")
+    return loaded
 
 
 @contextmanager
