@@ -59,6 +59,15 @@ def test_the_command_scores_a_file(cli, public_data):
     assert figures["bleu"] == {"seen": 63.02, "unseen": 41.74, "all": 53.36}
 
 
+def test_the_kept_outputs_score_as_the_docs_say(cli, root, public_data):
+    kept = root / "training/webnlg/outputs"
+    files = ("--outputs", kept / "generator.txt.gz", "--planned", kept / "plans.tsv")
+    figures = json.loads(cli("evaluate", "webnlg", "--data", public_data, *files, "--json"))
+    page = (root / "docs/benchmarks.md").read_text(encoding="utf-8")
+    assert " | ".join(f"{bleu:.2f}" for bleu in figures["bleu"].values()) in page
+    assert f"{figures['plan_accuracy']['all']:.3f} / {figures['plan_bleu_2']['all']:.2f}" in page
+
+
 def test_totto_scores_are_the_official_scripts(cli, public_data):
     sample = public_data / "totto/official_sample"
     files = ("--data", sample / "dev_sample.jsonl", "--outputs", sample / "output_sample.txt")

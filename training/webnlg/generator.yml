@@ -1,4 +1,4 @@
-# About one epoch. Run it in bf16 where the processor has it: ACCELERATE_MIXED_PRECISION=bf16.
+# 11,200 texts, about 0.6 of an epoch.
 version: 1
 model: generator
 base: google-t5/t5-base
