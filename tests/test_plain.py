@@ -65,3 +65,18 @@ def test_every_value_is_stated_in_plan_order(columns, data):
     frame = plain_frame(content, plain_plan(content))
     assert content.keeps_pin(frame.plan)
     assert content.pin != "first" or frame.words[0] == ""
+
+
+def test_a_yes_or_no_that_opens_the_plan_keeps_its_own_place():
+    facts = HINTS.facts({"name": "Basil", "phone": "555-0100", "wifi": "yes"})
+    text = plain_frame(HINTS.content(facts, "name", None, None), (2, 0, 1)).fill(facts)
+    assert text == 'The one that is marked as "wifi", namely Basil, has the phone 555-0100.'
+
+
+@given(st.permutations(range(5)), st.integers(1, 5), st.sampled_from([None, *range(5)]))
+def test_each_yes_or_no_stands_beside_its_own_label(order, length, focus):
+    row = {"name": "X", "city": "Oslo", "made_by": "Ann", "has_wifi": "no", "is_open": "no"}
+    plan = tuple(order[:length])
+    content = HINTS.content(HINTS.facts(row), "name", focus and list(row)[focus], None)
+    text = plain_frame(content, plan).fill(content.facts)
+    assert ("not have wifi" in text, "not open" in text) == (3 in plan, 4 in plan)

@@ -97,6 +97,13 @@ def _sentence(content: Content, plan: Plan) -> str:
         if all(p.noun and p.predicate.startswith("has ") for p in after):
             predicates[1:] = [predicate.removeprefix("has ") for predicate in predicates[1:]]
         return f"{row} {join_list(predicates)}"
+    if content.facts[plan[0]].kind is Kind.YES_NO:  # "is" or "is not" cannot open a sentence
+        known = f"{_described(the_row, before)}, namely {row},"
+        return (
+            f"{known} {join_list([phrases.predicate for phrases in after])}"
+            if after
+            else (f"{_described(the_row, before)} {verb} {row}")
+        )
     row = _aside(row, after, who)
     if len(before) == 1:
         return _about(before[0].opening, row)
