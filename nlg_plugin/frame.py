@@ -73,6 +73,8 @@ class Frame:
                 before, after = _singular_count(before, after)
             if fact.value.endswith((".", "!", "?")) and re.match(r"\.(?!\.)", after):
                 after = after[1:]
+            if re.search(r"(['’]s|s['’])$", fact.value):
+                after = re.sub(r"^['’]s\b", "", after)
             words[at], words[at + 1] = _mend_article(before, fact.value), after
         return words[0] + "".join(v + after for v, after in zip(values, words[1:], strict=True))
 

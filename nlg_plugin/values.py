@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
 from nlg_plugin.english import is_plural, join_list, singular
@@ -117,6 +118,8 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
     if (hint.format == "year" and is_whole) or (looks_like_year and dated):
         return Fact(column, label, cell if hint.format == "verbatim" else sign + whole, Kind.YEAR)
     names = hint.format == "auto" and bool(words & _NAMING_WORDS) and "of" not in words
+    if fraction and hint.format != "verbatim" and not names:
+        whole, fraction = _rounded(whole, fraction, is_money=hint.format == "money")
     if hint.format in ("number", "money") or (hint.format == "auto" and not names):
         asked = hint.format != "auto"
         if len(whole) < 30 and (asked or (len(whole) > 4 and (unit or words & _QUANTITY_WORDS))):
@@ -127,6 +130,24 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
         return Fact(column, label, _with_unit(sign, whole + fraction, unit), Kind.AMOUNT)
     kind = Kind.TEXT if names else Kind.ONE if cell == "1" else Kind.NUMBER
     return Fact(column, label, sign + whole + fraction, kind)
+
+
+def _rounded(whole: str, fraction: str, *, is_money: bool) -> tuple[str, str]:
+    """Money to the cent, and any number without the last digits that binary arithmetic left."""
+    exact = Decimal(whole.replace(",", "") + fraction)
+    if len(whole) > 20:
+        return whole, fraction
+    if is_money and len(fraction) > 3:
+        # A price of a fraction of a cent keeps its first three digits.
+        step = Decimal(10) ** (-2 if exact >= Decimal("0.1") else max(exact.adjusted() - 2, -20))
+        text = f"{exact.quantize(step, ROUND_HALF_UP):f}"
+        text = re.sub(r"(\.\d\d\d*?)0+$", r"\1", text)
+    elif len(exact.as_tuple().digits) in (16, 17) and re.search(r"(0{6}|9{6})\d\d?$", fraction):
+        text = f"{Decimal(f'{exact:.14g}').normalize():f}"
+    else:
+        return whole, fraction
+    whole, point, digits = text.partition(".")
+    return whole, point + digits
 
 
 def _with_unit(sign: str, digits: str, unit: str) -> str:
