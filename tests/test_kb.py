@@ -136,3 +136,22 @@ def test_csv_spectrum(cli, public_data):
         cli("kb", "load", file)
         rows = json.loads((public_data / f"csv_spectrum/json/{file.stem}.json").read_bytes())
         assert shown(cli, file.stem) == [{k: v or None for k, v in row.items()} for row in rows]
+
+
+def test_a_reply_is_printed_under_any_locale():
+    command = [
+        sys.executable,
+        "-m",
+        "nlg_plugin",
+        "ask",
+        "Who played Kanji Watanabe?",
+        "--no-models",
+    ]
+    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert output.decode().startswith("志村喬 ")
+
+
+def test_a_shown_cell_is_no_formula(cli, write):
+    cli("kb", "load", write("t.csv", "=a,b\n=1+1,-5\n@x,-2+3\n"))
+    assert cli("kb", "show", "t") == "'=a,b\n'=1+1,-5\n'@x,'-2+3\n"
+    assert shown(cli)[0] == {"=a": "=1+1", "b": "-5"}

@@ -1,5 +1,7 @@
 """The `nlg-plugin` command. Commands import what they need when they run, so `--help` is quick."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -22,6 +24,8 @@ class _Group(click.Group):
 def main() -> None:
     """Answer a Rasa bot's questions from your tables."""
     log_to_stderr()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a cell may hold what the locale cannot spell
 
 
 for _command in (

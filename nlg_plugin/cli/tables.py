@@ -1,6 +1,7 @@
 """`init`, and `kb load`, `list`, `show` and `drop`."""
 
 import csv
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import replace as with_fields
@@ -152,11 +153,15 @@ def show(table: str, db: str | None, limit: int | None, as_json: bool) -> None:
         if as_json:
             options.echo_json(list(rows))
         else:
-            out = click.open_file("-", "w", encoding="utf-8")  # whatever the locale
-            writer = csv.DictWriter(out, stored.columns, lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(rows)
-            out.flush()
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerow(map(_no_formula, stored.columns))
+            writer.writerows(map(_no_formula, row.values()) for row in rows)
+
+
+def _no_formula(cell: str | None) -> str | None:
+    """Marks as text a cell that a spreadsheet would run."""
+    runs = cell and cell[0] in "=+-@\t\r" and not re.fullmatch(r"[-+][\d.,]*%?", cell)
+    return f"'{cell}" if runs else cell
 
 
 @kb.command()
