@@ -32,7 +32,7 @@ def shown(cli, table="t"):
         ("t.csv", CLEAN, []),
         ("t.csv", CLEAN.encode("utf-8-sig"), []),
         ("t.csv", CLEAN.encode("utf-16"), []),
-        ("t.csv", CLEAN.encode("utf-16-le"), []),
+        ("t.csv", CLEAN.encode("utf-16-le"), ["--encoding", "utf-16-le"]),
         ("t.csv", CLEAN.encode("cp1252"), []),
         ("t.csv", CLEAN.encode("mac-roman"), ["--encoding", "mac-roman"]),
         ("t.csv", CLEAN.replace("\n", "\r\n"), []),
@@ -173,3 +173,10 @@ def test_the_public_tables_are_read_whole(public_data):
         with lines:
             assert sizes[path.name] == len(lines.read().splitlines()) - 1, path.name
     assert sizes["cities_large.csv.gz"] == 155_210
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_the_encoding_of_a_long_file_may_show_late(write, encoding):
+    text = "name,city\n" + "Ann Lee,Oslo\n" * 100_000 + "Zoë Roy,Besançon\n" + "Bo,Rome\n" * 200_000
+    with open_table(write("t.csv", text.encode(encoding))) as table:
+        assert list(table.rows)[100_000] == ["Zoë Roy", "Besançon"]

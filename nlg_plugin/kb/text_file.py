@@ -9,23 +9,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+import charset_normalizer
+
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.limits import MAX_RECORD, check_size
 
 logger = logging.getLogger(__name__)
 
 _CHUNK = 1 << 20
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
-_ACCENTED = re.compile("[À-˿Ͱ-\ud7ff]")
-
-
-def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
-    """Windows and browsers read cp1252's five unassigned bytes so. Python refuses them."""
-    assert isinstance(error, UnicodeDecodeError)
-    return chr(error.object[error.start]), error.start + 1
-
-
-codecs.register_error("as-latin-1", _as_latin_1)
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # of those that fit, the first is taken
 
 
 def open_binary(path: Path) -> BinaryIO:
@@ -35,8 +27,7 @@ def open_binary(path: Path) -> BinaryIO:
 
 
 def open_text(path: Path, encoding: str) -> TextIO:
-    errors = "as-latin-1" if encoding == "cp1252" else "strict"
-    return io.TextIOWrapper(open_binary(path), encoding, errors, newline="")
+    return io.TextIOWrapper(open_binary(path), encoding, newline="")
 
 
 def lines_of(path: Path, text: TextIO) -> Iterator[str]:
@@ -50,36 +41,28 @@ def checked_encoding(path: Path, named: str | None) -> str:
     """Reads the file through once, which also refuses one that unpacks to too much."""
     if not path.is_file():
         raise NlgError(f"{path} is not a regular file; save the table to one")
-    decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
-    size = bad = accented = letters = 0
-    sample = b""
+    size, sample = 0, b""
     with open_binary(path) as file:
-        start = chunk = file.read(_CHUNK)
-        while chunk:
+        while chunk := file.read(_CHUNK):
+            if sample.isascii():  # which says nothing yet
+                chunk = sample = chunk + file.readline(MAX_RECORD)
+                # In UTF-16 a line ends one byte later.
+                sample += b"\0" * (len(sample) > _CHUNK and len(sample) % 2)
             check_size(path, size := size + len(chunk))
-            text = decoder.decode(chunk)
-            if not text.isascii():
-                bad += len(_BAD_BYTE.findall(text))
-                accented += len(_ACCENTED.findall(text))
-                letters += len(re.findall("[A-Za-z]", text)) if bad else 0
-                if not sample and (word := re.search(r"\w{0,20}[\udc80-\udcff]+\w{0,20}", text)):
-                    sample = word[0].encode(errors="surrogateescape")
-            chunk = file.read(_CHUNK)
     if named:
         return _known(named)
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    if len(start) > 3 and 0 in (start[0] + start[2], start[1] + start[3]):
-        return "utf-16-le" if start[0] else "utf-16-be"
-    if not bad:
-        return "utf-8"
-    shown = sample.decode("cp1252", "replace")[:40]
-    if accented > bad or bad > letters / 4:  # damaged UTF-8, or another alphabet
-        raise NlgError(
-            f"{path} is not UTF-8 text (at {shown!r}); name its encoding, as in --encoding cp1252"
+    fitting = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS)
+    names = {name for match in fitting for name in match.could_be_from_charset}
+    if not (encoding := next((name for name in _ENCODINGS if name in names), None)):
+        raise NlgError(f"{path} is not UTF-8 text; name its encoding, as in --encoding cp1252")
+    if not encoding.startswith("utf"):
+        word = re.search(rb"\w{0,20}[\x80-\xff]{1,20}\w{0,20}", sample)
+        logger.warning(
+            "Read the file as %s. If %r is misspelt, pass --encoding.",
+            "Windows-1252" if encoding == "cp1252" else "Latin-1",
+            word[0].decode(encoding) if word else "a word",
         )
-    logger.warning("Read the file as Windows-1252. If %r is misspelt, pass --encoding.", shown)
-    return "cp1252"
+    return _known(encoding)
 
 
 def _known(encoding: str) -> str:
