@@ -138,4 +138,8 @@ def _sendable(variation: Variation, place: str) -> Variation:
         if not isinstance(value, kind) or not all(isinstance(item, dict) for item in items):
             logger.warning("%s: Rasa refuses this `%s` from a server; left it out.", place, key)
             del kept[key]
+    try:
+        json.dumps(kept, default=str)
+    except TypeError as error:
+        raise NlgError(f"{place} has a key that is not text, such as a date; quote it") from error
     return kept

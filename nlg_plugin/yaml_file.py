@@ -11,6 +11,8 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from nlg_plugin.errors import NlgError, first_line, suggest
 
+_MOST_ALIASED, _DEEPEST = 200_000, 100
+
 
 @dataclass(frozen=True)
 class Node:
@@ -98,7 +100,8 @@ def read_yaml(path: Path, *, plain: bool = False) -> Node:
     if not plain:
         yaml.preserve_quotes = True
     try:
-        return Node(yaml.load(path.read_bytes()), path, 1, "the file")
+        data = path.read_bytes()
+        value = yaml.load(data)
     except OSError as error:
         raise NlgError(f"cannot read {path} ({error.strerror}); check the path") from error
     except MarkedYAMLError as error:
@@ -111,3 +114,24 @@ def read_yaml(path: Path, *, plain: bool = False) -> Node:
         raise NlgError(
             f"{path}: not valid YAML ({first_line(error)}); correct it and save it as UTF-8"
         ) from error
+    if _outgrows(value, len(data) + _MOST_ALIASED):
+        raise NlgError(
+            f"{path}: an alias holds itself, or the aliases repeat too much; write them out"
+        )
+    return Node(value, path, 1, "the file")
+
+
+def _outgrows(value: object, most: int) -> bool:
+    """Whether, with each alias written out, there are over `most` values or too many levels."""
+    level = [value]
+    for _ in range(_DEEPEST):
+        nested = [
+            v.values() if isinstance(v, dict) else v
+            for v in level
+            if isinstance(v, dict | list | tuple)
+        ]
+        if (most := most - sum(map(len, nested))) < 0:
+            return True
+        if not (level := [item for items in nested for item in items]):
+            return False
+    return True

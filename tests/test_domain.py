@@ -61,3 +61,19 @@ def test_a_model_archive():
         member.size = len(data)
         archive.addfile(member, io.BytesIO(data))
     assert read_domain(Path("model.tar.gz")).message(Turn("a")) == {"text": "hi"}
+
+
+NESTED = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
+
+
+@pytest.mark.parametrize(
+    "above, custom, message",
+    [
+        ("", "{2020-01-02: x}", "quote it"),
+        ("", "&a {k: *a}", "alias"),
+        (NESTED, "{k: *a40}", "alias"),
+    ],
+)
+def test_a_response_that_could_not_be_sent_is_refused_at_the_start(write, above, custom, message):
+    with pytest.raises(NlgError, match=message):
+        read_domain(write("domain.yml", f"{above}responses: {{a: [{{custom: {custom}}}]}}"))
