@@ -10,9 +10,10 @@ import transformers
 from benchmarks.random_models import write_random_models
 from benchmarks.sentence import ROUNDS, draw_cases
 from benchmarks.timing import medians, report
-from nlg_plugin.models import graphed_decoder, seq2seq
-from nlg_plugin.models.batching import BATCH
-from nlg_plugin.models.generator import Generator
+from nlg_plugin.models.generator import graphed_decoder
+from nlg_plugin.models.generator import network as seq2seq
+from nlg_plugin.models.generator.batching import BATCH
+from nlg_plugin.models.generator.model import Generator
 from nlg_plugin.wording.drafting import CANDIDATES
 
 STEPS = 16  # about a real sentence's; random weights would never stop

@@ -14,9 +14,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.timing import medians, report
-from nlg_plugin.assembly import build_responder, open_knowledge
-from nlg_plugin.training.recipe import public_data
-from nlg_plugin.turn import Turn
+from nlg_plugin.assembly import build_pipeline, open_knowledge
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.training.schedule import public_data
 
 ROUNDS = 200
 
@@ -69,14 +69,14 @@ def run() -> None:
             for t in tables
         ]
         (folder / "rules.yml").write_text(f"rules: [{', '.join(rules)}]")
-        responder = build_responder(
+        pipeline = build_pipeline(
             open_knowledge(f"sqlite:///{folder}/nlg.db", folder / "rules.yml"), use_models=False
         )
         answered: Counter[str] = Counter()
 
         def asker(table: str, kind: str, values: list[str]) -> Callable[[int], None]:
             def ask(at: int) -> None:
-                reply = responder.respond(Turn(table, arguments={"city": values[at]}))
+                reply = pipeline.respond(Turn(table, arguments={"city": values[at]}))
                 answered[f"{kind}, {table}"] += bool(reply["nlg"]["rows"])
 
             return ask

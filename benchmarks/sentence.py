@@ -5,11 +5,11 @@ from pathlib import Path
 
 from benchmarks.timing import medians, report
 from nlg_plugin.assembly import load_models
-from nlg_plugin.facts import Content, Plan
 from nlg_plugin.models.adapters import pick_device
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.models.generator import Generator
-from nlg_plugin.models.seq2seq import Seq2Seq
+from nlg_plugin.models.generator.model import Generator
+from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.training.answers import read_answers
 from nlg_plugin.wording.drafting import CANDIDATES
 

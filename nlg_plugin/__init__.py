@@ -2,6 +2,6 @@
 
 from nlg_plugin.api import ask, realize
 from nlg_plugin.errors import NlgError
-from nlg_plugin.reply import Reply
+from nlg_plugin.wording.reply import Reply
 
 __all__ = ["NlgError", "Reply", "ask", "realize"]

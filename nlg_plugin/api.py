@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from nlg_plugin.reply import Reply
+from nlg_plugin.wording.reply import Reply
 
 _Path = str | PathLike[str]
 
@@ -21,16 +21,16 @@ def ask(
     use_models: bool = True,
 ) -> Reply:
     """Answer a question from a table; with no options, from the built-in film table."""
-    from nlg_plugin.assembly import build_responder, open_knowledge
+    from nlg_plugin.assembly import build_pipeline, open_knowledge
 
-    responder = build_responder(
+    pipeline = build_pipeline(
         open_knowledge(db, _path(rules), table),
         wording=_path(wording),
         models=_path(models),
         use_models=use_models,
         any_table=True,
     )
-    return responder.ask(question, table)
+    return pipeline.ask(question, table)
 
 
 def realize(
@@ -43,8 +43,8 @@ def realize(
     use_models: bool = True,
 ) -> Reply:
     """Word `facts` in the order of `plan`, or in the planner's order when there is none."""
-    from nlg_plugin import realization
     from nlg_plugin.assembly import load_models
+    from nlg_plugin.wording import realization
     from nlg_plugin.wording.writer import Writer
 
     writer = Writer(load_models(_path(models)) if use_models else None)

@@ -1,4 +1,4 @@
-"""Puts a responder together from paths and options, for the command line and the Python API."""
+"""Puts a pipeline together from paths and options, for the command line and the Python API."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -6,14 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nlg_plugin.domain import Domain, read_domain
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.catalog import UnknownTable
+from nlg_plugin.kb.files.table_file import open_table
 from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
-from nlg_plugin.kb.table_file import open_table
+from nlg_plugin.models.focus.model import load_focus_model
 from nlg_plugin.models.folder import MANIFEST, SHIPPED, Manifest
-from nlg_plugin.reading.focus import load_focus_model
-from nlg_plugin.responder import Responder
+from nlg_plugin.pipeline import Pipeline
+from nlg_plugin.rasa.domain import Domain, read_domain
 from nlg_plugin.rules.reader import read_rules
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
@@ -22,8 +22,8 @@ from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.writer import Writer
 
 if TYPE_CHECKING:
-    from nlg_plugin.models.judge import Judge
-    from nlg_plugin.models.keyword_model import KeywordModel
+    from nlg_plugin.models.judge.model import Judge
+    from nlg_plugin.models.keywords.model import KeywordModel
 
 logger = logging.getLogger(__name__)
 
@@ -72,13 +72,14 @@ def load_models(folder: Path | None = None) -> Drafter:
 def _planner(folder: Path | None) -> Planner:
     path = model_folders(folder)["planner"]
 
-    from nlg_plugin.models import planner
+    from nlg_plugin.models.planner import model as planner
 
     return planner.Planner.load(path)
 
 
 def _generator(folder: Path | None) -> Generator:
-    from nlg_plugin.models import generator, text_generator
+    from nlg_plugin.models.generator import model as generator
+    from nlg_plugin.models.text_generator import model as text_generator
 
     path = model_folders(folder)["generator"]
     writes_text = Manifest.read(path, "generator").input
@@ -87,7 +88,7 @@ def _generator(folder: Path | None) -> Generator:
 
 @lru_cache(maxsize=2)
 def load_keyword_model(folder: Path | None) -> "KeywordModel":
-    from nlg_plugin.models.keyword_model import KeywordModel
+    from nlg_plugin.models.keywords.model import KeywordModel
 
     return KeywordModel.load(model_folders(folder)["keywords"])
 
@@ -107,7 +108,7 @@ def writer_for(rules: RuleSet, folder: Path | None, *, any_table: bool = False) 
 
 @lru_cache(maxsize=2)
 def _judge(folder: Path | None) -> "Judge":
-    from nlg_plugin.models.judge import Judge
+    from nlg_plugin.models.judge.model import Judge
 
     return Judge.load(model_folders(folder)["judge"])
 
@@ -132,7 +133,7 @@ def _own_models(folder: Path | None) -> dict[str, Path]:
     raise NlgError(f"{folder} holds no model; name a folder that `nlg-plugin train` wrote")
 
 
-def build_responder(
+def build_pipeline(
     knowledge: Knowledge,
     *,
     domain: Path | None = None,
@@ -140,11 +141,11 @@ def build_responder(
     models: Path | None = None,
     use_models: bool = True,
     any_table: bool = False,
-) -> Responder:
+) -> Pipeline:
     """Files are read before the models, so that a mistake in one shows at once."""
     responses = read_domain(domain) if domain else Domain()
     approved = read_approved(wording) if wording else ApprovedWording()
     writer = writer_for(knowledge.rules, models, any_table=any_table) if use_models else Writer()
     focus_model = load_focus_model(model_folders(models)["focus"])
     writer = replace(writer, approved=approved)
-    return Responder(knowledge.kb, knowledge.rules, responses, writer, focus_model)
+    return Pipeline(knowledge.kb, knowledge.rules, responses, writer, focus_model)

@@ -2,20 +2,20 @@
 
 import json
 
-from nlg_plugin.turn import read_turn
+from nlg_plugin.dialogue.turn import read_turn
 
 
 class InProcess:
-    def __init__(self, responder):
-        self.responder = responder
+    def __init__(self, pipeline):
+        self.pipeline = pipeline
 
     def respond(self, request):
-        return self.responder.respond(read_turn(request))
+        return self.pipeline.respond(read_turn(request))
 
 
 class Conversation:
-    def __init__(self, *responders):
-        self.responders, self.events, self.slots = responders, [], {}
+    def __init__(self, *pipelines):
+        self.pipelines, self.events, self.slots = pipelines, [], {}
 
     def say(self, text, response="utter_kb", arguments=None, roles=(), **entities):
         """Entities fill slots of their own names, as a `from_entity` mapping does."""
@@ -35,10 +35,10 @@ class Conversation:
         message = {"text": text, "intent": {"name": "ask"}, "entities": listed}
         tracker = {"latest_message": message, "slots": self.slots, "events": self.events}
         request = {"response": response, "arguments": arguments or {}, "tracker": tracker}
-        responder = self.responders[
-            sum(e["event"] == "user" for e in self.events) % len(self.responders)
+        pipeline = self.pipelines[
+            sum(e["event"] == "user" for e in self.events) % len(self.pipelines)
         ]
-        reply = json.loads(json.dumps(responder.respond(json.loads(json.dumps(request)))))
+        reply = json.loads(json.dumps(pipeline.respond(json.loads(json.dumps(request)))))
         self.events.append({"event": "action", "name": response})
         self.events.append({"event": "bot", "metadata": {"nlg": reply.get("nlg")}})
         return reply

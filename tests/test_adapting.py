@@ -6,13 +6,13 @@ import pytest
 from starlette.testclient import TestClient
 
 from nlg_plugin.assembly import open_knowledge
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.models.lexicon import Lexicon
-from nlg_plugin.serving.app import create_app
-from nlg_plugin.serving.service import Service
-from nlg_plugin.serving.settings import Settings
+from nlg_plugin.models.judge.lexicon import Lexicon
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.server.app import create_app
+from nlg_plugin.server.service import Service
+from nlg_plugin.server.settings import Settings
 from nlg_plugin.training import taught
 from nlg_plugin.training.datasets.own import read_pairs
 

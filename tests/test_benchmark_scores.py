@@ -6,7 +6,7 @@ import tarfile
 
 import pytest
 
-from nlg_plugin.training.benchmark_scores import plan_scores
+from nlg_plugin.evaluation.benchmark_scores import plan_scores
 from nlg_plugin.training.datasets.webnlg import read_webnlg
 from nlg_plugin.training.metrics.bleu import corpus_bleu, webnlg_tokens
 from nlg_plugin.training.metrics.diversity import ibleu, self_bleu

@@ -2,14 +2,14 @@
 
 import pytest
 
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
-from nlg_plugin.models.lexicon import Lexicon
-from nlg_plugin.reply import Reply
+from nlg_plugin.models.judge.lexicon import Lexicon
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.wording.attachment import misused_label
 from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.screen import refusal
-from nlg_plugin.wording.writer import Order, Writer
+from nlg_plugin.wording.writer import SentenceRequest, Writer
 
 HINTS = TableHints("hotels")
 ROW = {"name": "Ritz", "price": "270", "has_wifi": "True", "city": "Paris"}
@@ -125,7 +125,7 @@ class Scripted:
 
 def written(texts_by_plan, **order):
     models, content = Scripted(texts_by_plan), content_of("name", "city")
-    return Writer(Drafter(models, models, models)).write(Order(content, content, **order))
+    return Writer(Drafter(models, models, models)).write(SentenceRequest(content, content, **order))
 
 
 def test_the_next_plan_is_tried_when_the_best_has_no_good_wording():

@@ -5,7 +5,7 @@ import json
 import pytest
 from conversation import Conversation, InProcess
 
-from nlg_plugin.assembly import build_responder, open_knowledge
+from nlg_plugin.assembly import build_pipeline, open_knowledge
 
 FILMS = """\
 title,year,director,genre,rating,oscars,released
@@ -65,7 +65,7 @@ def bot(cli, write):
     cli("kb", "load", write("films.csv", FILMS))
     domain = write("domain.yml", "responses: {utter_ask_movie: [{text: Name a film.}]}")
     knowledge = open_knowledge(None, write("rules.yml", RULES))
-    return Conversation(InProcess(build_responder(knowledge, domain=domain, use_models=False)))
+    return Conversation(InProcess(build_pipeline(knowledge, domain=domain, use_models=False)))
 
 
 @pytest.mark.parametrize(

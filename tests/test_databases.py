@@ -12,10 +12,11 @@ from rapidfuzz.distance import OSA
 
 import nlg_plugin
 from nlg_plugin.assembly import DEMO
+from nlg_plugin.kb.connections import DatabaseError
+from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.kb.magnitudes import magnitude
 from nlg_plugin.kb.near_values import NearValues
-from nlg_plugin.kb.store import DatabaseError, KnowledgeBase
-from nlg_plugin.kb.table_file import TableFile
+from nlg_plugin.kb.store import KnowledgeBase
 
 SHOP = [
     'CREATE TABLE products (id INTEGER PRIMARY KEY, name TEXT, "Unit Price" NUMERIC(6, 2), '

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlg_plugin import NlgError
-from nlg_plugin.accents import reaccented, unaccented
-from nlg_plugin.facts import Fact
-from nlg_plugin.graphs import graph_order, triple_fact
-from nlg_plugin.text_plan import plan_of_text
+from nlg_plugin.english.accents import reaccented, unaccented
+from nlg_plugin.planning.text_plan import plan_of_text
+from nlg_plugin.profile.facts import Fact
+from nlg_plugin.profile.triples import graph_order, triple_fact
 from nlg_plugin.training.datasets.own import read_pairs
 from nlg_plugin.training.datasets.totto import read_totto
 from nlg_plugin.training.datasets.webnlg import read_webnlg

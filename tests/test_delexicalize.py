@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlg_plugin.training.delexicalize import delexicalize
+from nlg_plugin.models.text_generator.delexicalize import delexicalize
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlg_plugin import NlgError
-from nlg_plugin.domain import Domain, read_domain
-from nlg_plugin.placeholders import fill
-from nlg_plugin.turn import Turn
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.rasa.domain import Domain, read_domain
+from nlg_plugin.rasa.placeholders import fill
 
 ORACLE = json.loads((Path(__file__).parent / "rasa_records/template_oracle.json").read_bytes())
 # Rasa's bugs: "0[" blocks filling, and a lone brace raises.

@@ -1,10 +1,10 @@
 import json
 from pathlib import Path
 
-from nlg_plugin.headers import label_of
+from nlg_plugin.english.headers import label_of
+from nlg_plugin.evaluation.wording_scores import read_cases
 from nlg_plugin.training.corpus import read_schemas
 from nlg_plugin.training.json_lines import read_records
-from nlg_plugin.training.wording_scores import read_cases
 
 
 def test_held_out_frames(cli, root, drafter):

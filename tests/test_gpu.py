@@ -12,14 +12,14 @@ from starlette.testclient import TestClient
 
 from benchmarks.random_models import write_random_models
 from nlg_plugin.assembly import load_models
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
-from nlg_plugin.models import graphed_decoder
-from nlg_plugin.models.encoding import generator_input, generator_prefix
-from nlg_plugin.models.seq2seq import Seq2Seq
-from nlg_plugin.serving.app import create_app
-from nlg_plugin.serving.service import Service
-from nlg_plugin.serving.settings import Settings
+from nlg_plugin.models.generator import graphed_decoder
+from nlg_plugin.models.generator.encoding import generator_input, generator_prefix
+from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.server.app import create_app
+from nlg_plugin.server.service import Service
+from nlg_plugin.server.settings import Settings
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -49,7 +49,7 @@ def test_the_planner_and_the_judge_agree_with_the_cpu(folder):
 def test_the_replayed_graph_finds_what_transformers_finds(folder, monkeypatch):
     """In float32, since random weights leave near ties that bf16 breaks either way."""
     monkeypatch.setattr(graphed_decoder, "MAX_OUTPUT_TOKENS", 10)
-    monkeypatch.setattr("nlg_plugin.models.seq2seq.MAX_OUTPUT_TOKENS", 8)  # after the prefix
+    monkeypatch.setattr("nlg_plugin.models.generator.network.MAX_OUTPUT_TOKENS", 8)
     network = Seq2Seq.load(folder / "generator").cuda()
     torch.nn.init.normal_(network.t5.decoder.embed_tokens.weight, std=0.01)  # or it repeats a token
     decoder = graphed_decoder.GraphedDecoder(network)

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from nlg_plugin.cli import main
-from nlg_plugin.yaml_file import read_yaml
+from nlg_plugin.rules.yaml_file import read_yaml
 
 DOMAIN = """
 intents: [ask]

@@ -10,13 +10,13 @@ from conversation import Conversation, InProcess
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlg_plugin.assembly import build_responder, load_keyword_model, open_knowledge
-from nlg_plugin.keywords import tagger
-from nlg_plugin.keywords.composition import compose, request_for
-from nlg_plugin.keywords.sentence import Request
-from nlg_plugin.keywords.template import TAGS, PosTemplate
+from nlg_plugin.assembly import build_pipeline, load_keyword_model, open_knowledge
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.models.keyword_network import TAG_IDS
+from nlg_plugin.models.keywords import tagger
+from nlg_plugin.models.keywords.composition import compose, request_for
+from nlg_plugin.models.keywords.network import TAG_IDS
+from nlg_plugin.models.keywords.sentence import Request
+from nlg_plugin.models.keywords.template import TAGS, PosTemplate
 
 WORDS = "dog garden old chase quickly Zorb blick 42 teacher open red".split()
 RULES = """
@@ -59,7 +59,7 @@ def model():
 def bot(write):
     domain = write("domain.yml", "responses: {utter_number: [{text: We need rooms.}]}")
     return Conversation(
-        InProcess(build_responder(open_knowledge(None, write("r.yml", RULES)), domain=domain))
+        InProcess(build_pipeline(open_knowledge(None, write("r.yml", RULES)), domain=domain))
     )
 
 
@@ -147,8 +147,8 @@ def test_errors_and_a_missing_tagger(cli, write, monkeypatch):
     monkeypatch.setattr(tagger, "_pipeline", tagger._pipeline.__wrapped__)
     assert "python -m spacy download" in cli("keywords", "dog", "--like", "Hi.", fails=True)
     rules = write("r.yml", "rules: [{response: r, keywords: [hi], like: Hi., text: Hello.}]")
-    responder = build_responder(open_knowledge(None, rules))
-    assert Conversation(InProcess(responder)).text("", "r") == "Hello."
+    pipeline = build_pipeline(open_knowledge(None, rules))
+    assert Conversation(InProcess(pipeline)).text("", "r") == "Hello."
     assert cli("keywords", "dog", "--pos", "NNS") == "Dogs\n"
 
 

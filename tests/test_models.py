@@ -10,15 +10,15 @@ import torch
 import nlg_plugin
 from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
-from nlg_plugin.models import batching
-from nlg_plugin.models.encoding import START, generator_input
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.models.generator import Generator
-from nlg_plugin.models.graphed_decoder import GraphedDecoder
-from nlg_plugin.models.planner import Planner
-from nlg_plugin.models.seq2seq import Seq2Seq
+from nlg_plugin.models.generator import batching
+from nlg_plugin.models.generator.encoding import START, generator_input
+from nlg_plugin.models.generator.graphed_decoder import GraphedDecoder
+from nlg_plugin.models.generator.model import Generator
+from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.models.planner.model import Planner
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
 
 WHO = "Who played Evelyn in Kids in Love?"
 HINTS = TableHints("films")

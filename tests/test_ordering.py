@@ -7,7 +7,7 @@ import pytest
 import torch
 from torchcrf import CRF
 
-from nlg_plugin.models.ordering import Scores, best_plans, labels_of, plan_of
+from nlg_plugin.models.planner.ordering import Scores, best_plans, labels_of, plan_of
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -16,14 +16,14 @@ from torchcrf import CRF
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
 
 import nlg_plugin
-from nlg_plugin.facts import Content
-from nlg_plugin.graphs import triple_fact
-from nlg_plugin.models import text_encoding
 from nlg_plugin.models.adapters import pretrained
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.models.order_scores import all_orders, order_scores
-from nlg_plugin.models.predicate_scores import PredicateScores
-from nlg_plugin.models.text_network import TextNetwork
+from nlg_plugin.models.planner.order_scores import all_orders, order_scores
+from nlg_plugin.models.planner.predicate_scores import PredicateScores
+from nlg_plugin.models.text_generator import encoding as text_encoding
+from nlg_plugin.models.text_generator.network import TextNetwork
+from nlg_plugin.profile.facts import Content
+from nlg_plugin.profile.triples import triple_fact
 from nlg_plugin.training import pair_training, reinforce
 from nlg_plugin.training.datasets.totto import read_totto
 from nlg_plugin.training.recipe import read_recipe

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlg_plugin.hints import TableHints
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.wording.plain import plain_frame, plain_plan
 
 HINTS = TableHints("items")

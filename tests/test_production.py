@@ -24,13 +24,13 @@ from starlette.testclient import TestClient
 from nlg_plugin import NlgError
 from nlg_plugin.answering.outline import Outline
 from nlg_plugin.assembly import DEMO
-from nlg_plugin.frame import Frame
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.serving import model_queue, service, wording_cache
-from nlg_plugin.serving.app import create_app
-from nlg_plugin.serving.auth import read_credentials
-from nlg_plugin.serving.settings import Settings
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.server import model_queue, service, wording_cache
+from nlg_plugin.server.app import create_app
+from nlg_plugin.server.auth import read_credentials
+from nlg_plugin.server.settings import Settings
 from nlg_plugin.wording.drafting import Candidate, Draft
 
 RULES = """\
@@ -328,6 +328,6 @@ def test_no_network_on_first_use_gives_the_fallback(tmp_path):
 
 
 def test_listening_beyond_loopback_without_a_secret_is_warned_of(monkeypatch, cli, caplog):
-    monkeypatch.setattr("nlg_plugin.serving.process._run", lambda _, listener, __: listener.close())
+    monkeypatch.setattr("nlg_plugin.server.process._run", lambda _, listener, __: listener.close())
     cli("serve", "--no-models", "--host", "0.0.0.0", "--port", "0")
     assert "set NLG_PLUGIN_TOKEN" in caplog.text

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from starlette.testclient import TestClient
 
-from nlg_plugin.serving.app import create_app
-from nlg_plugin.serving.service import Service
-from nlg_plugin.serving.settings import Settings
+from nlg_plugin.server.app import create_app
+from nlg_plugin.server.service import Service
+from nlg_plugin.server.settings import Settings
 
 RECORDS = Path(__file__).parent / "rasa_records"
 REQUESTS = json.loads(gzip.decompress((RECORDS / "requests.json.gz").read_bytes()))

@@ -4,10 +4,10 @@ import pytest
 from starlette.testclient import TestClient
 
 import nlg_plugin
-from nlg_plugin.serving import process
-from nlg_plugin.serving.app import create_app
-from nlg_plugin.serving.service import Service
-from nlg_plugin.yaml_file import read_yaml
+from nlg_plugin.rules.yaml_file import read_yaml
+from nlg_plugin.server import process
+from nlg_plugin.server.app import create_app
+from nlg_plugin.server.service import Service
 
 RULES = """\
 tables: {cast: {subject: title}}

@@ -14,9 +14,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlg_plugin.kb import json_rows, limits, table_file
+from nlg_plugin.kb.files import json_rows, limits, table_file
+from nlg_plugin.kb.files.table_file import TableFile, open_table
 from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
-from nlg_plugin.kb.table_file import TableFile, open_table
 
 CLEAN = "name,zip,note\nZoë,02134,3.10\nNA,,\n"
 ROWS = [{"name": "Zoë", "zip": "02134", "note": "3.10"}, {"name": "NA", "zip": None, "note": None}]

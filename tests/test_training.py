@@ -10,8 +10,8 @@ from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
 from nlg_plugin.models import encoding
 from nlg_plugin.models.adapters import pretrained
-from nlg_plugin.models.lexicon import Lexicon
-from nlg_plugin.models.planner import Planner
+from nlg_plugin.models.judge.lexicon import Lexicon
+from nlg_plugin.models.planner.model import Planner
 from nlg_plugin.training import corpus
 from nlg_plugin.training.corruption import Corrupter
 from nlg_plugin.training.public import public_examples

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlg_plugin.english import article
-from nlg_plugin.facts import Fact
-from nlg_plugin.frame import Frame
-from nlg_plugin.values import ColumnHint, fact_of, list_fact
+from nlg_plugin.english.grammar import article
+from nlg_plugin.profile.facts import Fact
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.values import ColumnHint, fact_of, list_fact
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from nlg_plugin.frame import Frame
+from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW, Turn
 from nlg_plugin.kb.schema import Row
+from nlg_plugin.profile.frame import Frame
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.turn import PICKED_COLUMN, PICKED_ROW, Turn
 
 Button = dict[str, str]
 

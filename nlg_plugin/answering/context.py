@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from nlg_plugin.answering import no_answer
 from nlg_plugin.answering.lookup import Given
 from nlg_plugin.answering.outline import Outline
-from nlg_plugin.english import words_of
-from nlg_plugin.hints import TableHints
-from nlg_plugin.history import Spoken
-from nlg_plugin.kb.folding import fold
+from nlg_plugin.dialogue.history import Spoken
+from nlg_plugin.dialogue.turn import Turn, texts_of
+from nlg_plugin.english.folding import fold
+from nlg_plugin.english.grammar import words_of
 from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.selection import OPERATORS, Selection
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.reading.question import QuestionReader, Reading
 from nlg_plugin.rules.rule import Operand, Rule, Test, selection_of
-from nlg_plugin.turn import Turn, texts_of
 
 _ASKING = re.compile(r"\b(who|whom|whose|what|which|when|where|how)\b|\?", re.IGNORECASE)
 _ELLIPSIS = re.compile(

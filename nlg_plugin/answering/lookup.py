@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from nlg_plugin.frame import Frame
-from nlg_plugin.history import Search
+from nlg_plugin.dialogue.history import Search
 from nlg_plugin.kb.schema import Row, Table
 from nlg_plugin.kb.selection import Conditions, Selection, arrange
 from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.samples import Samples
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.samples import Samples
 
 MOST_ROWS = 5
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from nlg_plugin.english import words_of
-from nlg_plugin.facts import Kind
+from nlg_plugin.english.grammar import words_of
 from nlg_plugin.kb.schema import Row
-from nlg_plugin.samples import Samples
+from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.samples import Samples
 
 _PLACES = {"country", "state", "region", "province", "county", "city", "town", "location"}
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from nlg_plugin.answering.outline import Outline
-from nlg_plugin.english import join_list, number_word
-from nlg_plugin.hints import TableHints
+from nlg_plugin.english.grammar import join_list, number_word
+from nlg_plugin.english.user_text import quoted
 from nlg_plugin.kb.schema import Row
 from nlg_plugin.kb.selection import Comparison, Conditions, Selection
-from nlg_plugin.user_text import quoted
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.wording.plain import row_noun
 
 

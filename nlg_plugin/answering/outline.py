@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nlg_plugin.kb.schema import Row
-from nlg_plugin.wording.writer import Order
+from nlg_plugin.wording.writer import SentenceRequest
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Outline:
     """
 
     lead: str = ""
-    orders: tuple[Order, ...] = ()
+    orders: tuple[SentenceRequest, ...] = ()
     rows: tuple[Row, ...] = ()
     plan: tuple[str, ...] = ()  # the columns that `lead` states
     case: str | None = None

@@ -6,16 +6,16 @@ from dataclasses import replace
 from nlg_plugin.answering import no_answer, summaries
 from nlg_plugin.answering.lookup import Found, is_ranked
 from nlg_plugin.answering.outline import Outline
-from nlg_plugin.english import join_list
-from nlg_plugin.facts import Fact, Kind
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
+from nlg_plugin.english.grammar import join_list
 from nlg_plugin.kb.schema import Row, Table
-from nlg_plugin.reply import Reply
+from nlg_plugin.profile.facts import Fact, Kind
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.values import list_fact
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.samples import Samples
-from nlg_plugin.values import list_fact
-from nlg_plugin.wording.writer import Order
+from nlg_plugin.wording.reply import Reply
+from nlg_plugin.wording.writer import SentenceRequest
 
 MOST_SENTENCES = 3
 
@@ -38,7 +38,7 @@ def outline(
             no_answer.empty_cell(hints, asked[0], known, where), memory={"about": [known]}
         )
 
-    def order(facts: Sequence[Fact], template: Reply | None = None) -> Order:
+    def order(facts: Sequence[Fact], template: Reply | None = None) -> SentenceRequest:
         return order_for(table, rule, [*facts, *outside], samples, seed, template)
 
     stated = [hints.facts(row) for row in rows]
@@ -72,7 +72,7 @@ def outline(
     return replace(several, lead=lead, orders=orders, rows=tuple(rows[: len(orders)]))
 
 
-def tableless_order(rule: Rule, facts: Sequence[Fact], seed: int) -> Order:
+def tableless_order(rule: Rule, facts: Sequence[Fact], seed: int) -> SentenceRequest:
     hints = TableHints("")
     template = _template(rule, hints, {}, facts)
     return order_for(Table("", "", (), 0), rule, facts, Samples([], hints), seed, template)
@@ -85,7 +85,7 @@ def order_for(
     samples: Samples,
     seed: int = 0,
     template: Reply | None = None,
-) -> Order:
+) -> SentenceRequest:
     """With a fixed plan, `facts` are in its order already, and it places the answer."""
     # In a cast list, an actor and a role belong to each other, and not to the film.
     linked = sum(fact.key in samples.repeats for fact in facts) > 1
@@ -96,7 +96,9 @@ def order_for(
     if plan and not content.keeps_pin(plan):
         content = replace(content, answer=None)
     sample = samples.like(content)
-    return Order(content, sample, table.name, plan, rule.variety, seed, template, rule.brief)
+    return SentenceRequest(
+        content, sample, table.name, plan, rule.variety, seed, template, rule.brief
+    )
 
 
 def may_list(table: Table, samples: Samples, rule: Rule, given: Sequence[str]) -> bool:

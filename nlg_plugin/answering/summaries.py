@@ -2,10 +2,10 @@
 
 from nlg_plugin.answering import no_answer
 from nlg_plugin.answering.lookup import Found
-from nlg_plugin.english import join_list, number_word, plural
-from nlg_plugin.facts import Fact
+from nlg_plugin.english.grammar import join_list, number_word, plural
 from nlg_plugin.kb.selection import Sort
-from nlg_plugin.samples import Samples
+from nlg_plugin.profile.facts import Fact
+from nlg_plugin.profile.samples import Samples
 from nlg_plugin.wording.plain import described, row_noun
 
 

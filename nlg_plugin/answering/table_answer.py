@@ -11,18 +11,18 @@ from nlg_plugin.answering.namesakes import namesakes
 from nlg_plugin.answering.outline import Outline
 from nlg_plugin.answering.sentences import outline
 from nlg_plugin.answering.turn_values import missing_value, outside_facts, placed
-from nlg_plugin.english import join_list
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.english.grammar import join_list
+from nlg_plugin.english.user_text import quoted
 from nlg_plugin.errors import NlgError
-from nlg_plugin.hints import TableHints
 from nlg_plugin.kb.schema import Row
 from nlg_plugin.kb.selection import Selection
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.reading.focus import Focus, FocusModel
+from nlg_plugin.models.focus.model import Focus, FocusModel
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.samples import examine
 from nlg_plugin.reading.question import QuestionReader, Reading
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.samples import examine
-from nlg_plugin.turn import Turn
-from nlg_plugin.user_text import quoted
 
 _MOST_OPTIONS = 8
 _MOST_NAMESAKE_ROWS = 300

@@ -8,15 +8,15 @@ from nlg_plugin.answering import buttons, no_answer
 from nlg_plugin.answering.lookup import MOST_ROWS, Found, stated_columns
 from nlg_plugin.answering.outline import Outline
 from nlg_plugin.answering.sentences import outline, tableless_order
-from nlg_plugin.facts import Fact
-from nlg_plugin.hints import TableHints
+from nlg_plugin.dialogue.turn import Turn, texts_of
 from nlg_plugin.kb.schema import Row, Table
 from nlg_plugin.kb.selection import Selection, arrange
+from nlg_plugin.profile.facts import Fact
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.values import ColumnHint, fact_of, list_fact
 from nlg_plugin.reading.question import asks_who
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.samples import Samples
-from nlg_plugin.turn import Turn, texts_of
-from nlg_plugin.values import ColumnHint, fact_of, list_fact
 
 _MOST_SUPPLIED = 10_000
 

@@ -8,7 +8,7 @@ import click
 
 from nlg_plugin.cli import adapting, answering, evaluation, keywords, tables, training, wordings
 from nlg_plugin.errors import NlgError
-from nlg_plugin.logs import log_to_stderr
+from nlg_plugin.server.logs import log_to_stderr
 
 
 class _Group(click.Group):

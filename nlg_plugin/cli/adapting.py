@@ -69,7 +69,7 @@ def adapt(
 
 def _examples(file: Path, table: str | None, db: str | None, rules: Path | None) -> "list[Example]":
     from nlg_plugin.assembly import open_knowledge
-    from nlg_plugin.samples import examine
+    from nlg_plugin.profile.samples import examine
     from nlg_plugin.training import taught
     from nlg_plugin.training.datasets.own import read_pairs
 
@@ -91,7 +91,7 @@ def _examples(file: Path, table: str | None, db: str | None, rules: Path | None)
 
 
 def _worded(examples: "list[Example]", drafter: "Drafter") -> list[str]:
-    from nlg_plugin.wording.writer import Order, Writer
+    from nlg_plugin.wording.writer import SentenceRequest, Writer
 
-    replies = (Writer(drafter).write(Order(content, content)) for content, _ in examples)
+    replies = (Writer(drafter).write(SentenceRequest(content, content)) for content, _ in examples)
     return [f"{reply.text}  [{reply.source}]" for reply in replies]

@@ -130,8 +130,8 @@ def serve(
     **rest: Any,
 ) -> None:
     """Serve Rasa's NLG protocol at POST /nlg. With no options, the built-in demo."""
-    from nlg_plugin.serving import process
-    from nlg_plugin.serving.settings import Settings
+    from nlg_plugin.server import process
+    from nlg_plugin.server.settings import Settings
 
     use_models = not (no_models or approved_only)
     settings = Settings(use_models=use_models, max_body=int(max_body * 10**6), **rest)

@@ -11,7 +11,7 @@ from nlg_plugin.cli import options
 from nlg_plugin.errors import NlgError
 
 if TYPE_CHECKING:
-    from nlg_plugin.training.benchmark_scores import Convention
+    from nlg_plugin.evaluation.benchmark_scores import Convention
     from nlg_plugin.training.datasets.entry import Entry
 
 _BEAM = 5
@@ -77,7 +77,7 @@ def webnlg(
     data: Path | None, plans: Path | None, split: str, unseen: tuple[str, ...], **choices: Any
 ) -> None:
     """Score texts, plans or models on WebNLG 2017."""
-    from nlg_plugin.training.benchmark_scores import WEBNLG
+    from nlg_plugin.evaluation.benchmark_scores import WEBNLG
     from nlg_plugin.training.datasets.webnlg import read_webnlg
     from nlg_plugin.training.schedule import public_data
 
@@ -95,7 +95,7 @@ def webnlg(
 @_choices
 def totto(data: Path, **choices: Any) -> None:
     """Score texts, plans or models on ToTTo."""
-    from nlg_plugin.training.benchmark_scores import TOTTO
+    from nlg_plugin.evaluation.benchmark_scores import TOTTO
     from nlg_plugin.training.datasets.totto import read_totto
 
     _evaluate(read_totto(data), TOTTO, _Choices(**choices))
@@ -106,15 +106,15 @@ def totto(data: Path, **choices: Any) -> None:
 @_choices
 def pairs(data: Path, **choices: Any) -> None:
     """Score texts, plans or models on your own pairs of facts and text."""
-    from nlg_plugin.training.benchmark_scores import WEBNLG
+    from nlg_plugin.evaluation.benchmark_scores import WEBNLG
     from nlg_plugin.training.datasets.own import read_pairs
 
     _evaluate(read_pairs(data), WEBNLG, _Choices(**choices))
 
 
 def _evaluate(entries: "list[Entry]", how: "Convention", choices: _Choices) -> None:
-    from nlg_plugin.training import benchmark_runs as runs
-    from nlg_plugin.training import benchmark_scores as scores
+    from nlg_plugin.evaluation import benchmark_runs as runs
+    from nlg_plugin.evaluation import benchmark_scores as scores
 
     entries = entries[:: choices.every]
     if not entries or not all(entry.references for entry in entries):
@@ -143,7 +143,7 @@ def _run_models(
 ) -> tuple[list[list[str]], list[tuple[str, ...]]]:
     """The texts of each run, and the plans of the first."""
     from nlg_plugin.assembly import load_models
-    from nlg_plugin.training import benchmark_runs as runs
+    from nlg_plugin.evaluation import benchmark_runs as runs
 
     drafter, contents = load_models(choices.models), [entry.content for entry in entries]
     if choices.oracle:

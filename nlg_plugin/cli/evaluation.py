@@ -31,7 +31,7 @@ def frames(
 ) -> None:
     """Plan accuracy and plan adherence on held-out schemas of a frame corpus."""
     from nlg_plugin.assembly import load_models
-    from nlg_plugin.training import frame_scores
+    from nlg_plugin.evaluation import frame_scores
 
     options.report(frame_scores.evaluate(folder, split, load_models(models), limit), as_json)
 
@@ -57,7 +57,7 @@ def wording(
 ) -> None:
     """The generator's share, and the false and awkward rates, on tables outside training."""
     from nlg_plugin.assembly import load_models
-    from nlg_plugin.training import wording_scores
+    from nlg_plugin.evaluation import wording_scores
     from nlg_plugin.wording.writer import Writer
 
     beside = cases.with_name(f"{cases.stem}_labels.jsonl")
@@ -97,7 +97,7 @@ def candidates(tables: Path, models: Path | None) -> None:
 def plans(answers: Path, split: Literal["dev", "test"], models: Path | None, as_json: bool) -> None:
     """How often the planner picks the order of the model answers, on held-out tables."""
     from nlg_plugin.assembly import load_models
-    from nlg_plugin.training import plan_scores
+    from nlg_plugin.evaluation import plan_scores
 
     options.report(plan_scores.evaluate(answers, split, load_models(models).planner), as_json)
 
@@ -117,9 +117,9 @@ def keywords(
 ) -> None:
     """BLEU, METEOR, ROUGE-L and POS match of the keyword model, with and without templates."""
     from nlg_plugin.assembly import load_keyword_model
-    from nlg_plugin.keywords.composition import BEAM
-    from nlg_plugin.training import keyword_scores
-    from nlg_plugin.training.recipe import public_data
+    from nlg_plugin.evaluation import keyword_scores
+    from nlg_plugin.models.keywords.composition import BEAM
+    from nlg_plugin.training.schedule import public_data
 
     pairs = (data or public_data() / "paranmt_small") / f"{split}.jsonl"
     options.report(
@@ -139,8 +139,8 @@ def questions(
 ) -> None:
     """How often a question is read as asking for the right column."""
     from nlg_plugin.assembly import model_folders
-    from nlg_plugin.reading.focus import load_focus_model
-    from nlg_plugin.training import question_scores as scores
+    from nlg_plugin.evaluation import question_scores as scores
+    from nlg_plugin.models.focus.model import load_focus_model
     from nlg_plugin.training.questions import wikisql as read_wikisql
 
     sets = {"schemas": scores.held_out(schemas, split)} if schemas else {}

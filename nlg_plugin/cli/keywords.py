@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from nlg_plugin.cli import options
+from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError
-from nlg_plugin.keywords.composition import BEAM, compose, request_for
-from nlg_plugin.keywords.sentence import Request, Sentence
-from nlg_plugin.keywords.tagger import template_like
-from nlg_plugin.keywords.template import PosTemplate
-from nlg_plugin.user_text import storable
+from nlg_plugin.models.keywords.composition import BEAM, compose, request_for
+from nlg_plugin.models.keywords.sentence import Request, Sentence
+from nlg_plugin.models.keywords.tagger import template_like
+from nlg_plugin.models.keywords.template import PosTemplate
 
 
 @click.command()

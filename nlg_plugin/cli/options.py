@@ -22,9 +22,7 @@ domain = click.option(
     "--domain", type=PATH, help="Rasa domain: a file, a folder or a model archive."
 )
 wording = click.option("--wording", type=PATH, help="File of approved wording.")
-models = click.option(
-    "--models", "--model", "models", type=PATH, help="Folder of your own trained models."
-)
+models = click.option("--models", type=PATH, help="Folder of your own trained models.")
 no_models = click.option("--no-models", is_flag=True, help="Load no models, and download nothing.")
 beam = click.option(
     "--beam", type=click.IntRange(1, 50), help="Beam width; 1 is greedy.  [default: 5]"

@@ -56,7 +56,7 @@ def _load(
 ) -> str:
     from tqdm import tqdm
 
-    from nlg_plugin.kb.table_file import default_table_name, open_table
+    from nlg_plugin.kb.files.table_file import default_table_name, open_table
 
     if reading["delimiter"] == r"\t":
         reading["delimiter"] = "\t"
@@ -100,8 +100,8 @@ def load(db: str | None, replace: bool, append: bool, **source: Any) -> None:
 )
 def init(folder: Path, port: int, **source: Any) -> None:
     """Write a Rasa project that answers questions about a table. Nothing is overwritten."""
-    from nlg_plugin.kb.table_file import default_table_name
-    from nlg_plugin.scaffold.project import refuse_overwriting, write_project
+    from nlg_plugin.kb.files.table_file import default_table_name
+    from nlg_plugin.rasa.scaffold.project import refuse_overwriting, write_project
 
     refuse_overwriting(folder)
     db, name = (

@@ -42,8 +42,8 @@ def draft(
     db: str | None, rules: Path | None, path: Path, models: Path | None, no_models: bool
 ) -> None:
     """Write each rule's wordings to a file. Edits and approvals in it are kept."""
-    from nlg_plugin import signoff
     from nlg_plugin.assembly import writer_for
+    from nlg_plugin.wording import signoff
     from nlg_plugin.wording.writer import Writer
 
     kb, rule_set = _open(db, rules)
@@ -66,9 +66,9 @@ def check(
     approved_only: bool,
 ) -> None:
     """Validate rules, domain and tables together, and list wordings that are not approved."""
-    from nlg_plugin import signoff
-    from nlg_plugin.domain import read_domain
-    from nlg_plugin.validation import problems
+    from nlg_plugin.rasa.domain import read_domain
+    from nlg_plugin.rasa.validation import problems
+    from nlg_plugin.wording import signoff
     from nlg_plugin.wording.approved import ApprovedWording, read_approved
 
     kb, rule_set = _open(db, rules)

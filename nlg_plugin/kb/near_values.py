@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from nlg_plugin.kb.folding import fold
+from nlg_plugin.english.folding import fold
 
 _SOFT_MARKS = str.maketrans(dict.fromkeys("-:,!?;/", " ") | dict.fromkeys("'.\"", ""))
 _NUMBER_WORDS = (

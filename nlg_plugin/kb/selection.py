@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from nlg_plugin.kb.folding import fold
+from nlg_plugin.english.folding import fold
 from nlg_plugin.kb.magnitudes import comparable, magnitude
 from nlg_plugin.kb.schema import Row
 

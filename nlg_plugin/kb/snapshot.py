@@ -6,10 +6,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from nlg_plugin.english.folding import index_key
 from nlg_plugin.kb.catalog import Catalog, Memory, UnknownTable
 from nlg_plugin.kb.direct import fetch
 from nlg_plugin.kb.existing import ExistingTable
-from nlg_plugin.kb.folding import index_key
 from nlg_plugin.kb.near_values import NearValues
 from nlg_plugin.kb.schema import Row, Table
 from nlg_plugin.kb.selection import Conditions

@@ -9,15 +9,14 @@ from typing import Any, Literal, TypeVar
 
 import sqlalchemy as sa
 
+from nlg_plugin.english.folding import index_key
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.catalog import Memory, has_catalog
-from nlg_plugin.kb.connections import Connections
-from nlg_plugin.kb.connections import DatabaseError as DatabaseError
+from nlg_plugin.kb.connections import Connections, DatabaseError
 from nlg_plugin.kb.existing import ExistingTable, existing_names
-from nlg_plugin.kb.folding import index_key
+from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.kb.schema import CATALOG, FORMAT, FORMAT_VERSION, METADATA, Table
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.kb.table_file import TableFile
 
 DEFAULT_URL = "sqlite:///nlg.db"
 

@@ -1,1 +1,1 @@
-"""The neural planner, generator and judge. Import a module here only to run a model."""
+"""A folder for each model. In each, `model` serves, `network` learns and `encoding` spells."""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 
-from nlg_plugin.english import content_stems, stem, words_of
+from nlg_plugin.english.grammar import content_stems, stem, words_of
 from nlg_plugin.kb.selection import Conditions
 from nlg_plugin.reading.mentions import MASK, Mention
 from nlg_plugin.reading.references import Reference

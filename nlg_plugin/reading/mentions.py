@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from nlg_plugin.english import FUNCTION_WORDS, singular, stem, words_of
-from nlg_plugin.facts import Kind
-from nlg_plugin.headers import label_of
+from nlg_plugin.english.grammar import FUNCTION_WORDS, singular, stem, words_of
+from nlg_plugin.english.headers import label_of
 from nlg_plugin.kb.near_values import loose
 from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.keywords.inflection import possible_lemmas
-from nlg_plugin.samples import Samples
+from nlg_plugin.models.keywords.inflection import possible_lemmas
+from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.samples import Samples
 
 MASK = "\0"
 

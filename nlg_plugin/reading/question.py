@@ -5,18 +5,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
-from nlg_plugin.english import FUNCTION_WORDS, content_stems, stem, words_of
-from nlg_plugin.facts import Kind
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
 from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.selection import Conditions, Selection
 from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.models.focus.encoding import Column, query_of
+from nlg_plugin.models.focus.model import Focus, FocusModel
+from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.samples import Samples
 from nlg_plugin.reading import ranges
 from nlg_plugin.reading.assignment import YES_OR_NO, Assigner
-from nlg_plugin.reading.focus import Focus, FocusModel
-from nlg_plugin.reading.focus_features import Column, query_of
 from nlg_plugin.reading.mentions import Mention, Scanner, masked
 from nlg_plugin.reading.references import Reference, read_reference
-from nlg_plugin.samples import Samples
 
 _LONGEST_QUESTION = 2000
 # A look-up that ignored one of these would answer another question.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from nlg_plugin.english import NUMBER_WORDS, content_stems, words_of
+from nlg_plugin.english.grammar import NUMBER_WORDS, content_stems, words_of
 from nlg_plugin.kb.magnitudes import magnitude
 from nlg_plugin.kb.selection import Comparison, Sort
 from nlg_plugin.reading.mentions import Span

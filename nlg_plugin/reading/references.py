@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from nlg_plugin.english import FUNCTION_WORDS, stem
+from nlg_plugin.english.grammar import FUNCTION_WORDS, stem
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _ORDINAL = re.compile(

@@ -4,11 +4,11 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 
 from nlg_plugin.errors import NlgError
-from nlg_plugin.keywords.brief import Brief
-from nlg_plugin.keywords.composition import MOST_KEYWORDS
-from nlg_plugin.keywords.tagger import MissingTagger, template_like
-from nlg_plugin.keywords.template import PosTemplate
-from nlg_plugin.yaml_file import Node
+from nlg_plugin.models.keywords.composition import MOST_KEYWORDS
+from nlg_plugin.models.keywords.tagger import MissingTagger, template_like
+from nlg_plugin.models.keywords.template import PosTemplate
+from nlg_plugin.rules.brief import Brief
+from nlg_plugin.rules.yaml_file import Node
 
 logger = logging.getLogger(__name__)
 

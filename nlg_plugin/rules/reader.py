@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import cast
 
 from nlg_plugin.errors import NlgError, suggest
-from nlg_plugin.facts import Position
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
 from nlg_plugin.kb.catalog import UnknownTable
 from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.selection import Sort
+from nlg_plugin.profile.facts import Position
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.values import DATE_STYLES, FORMATS, ColumnHint
 from nlg_plugin.rules.keywords import KEYWORD_KEYS, read_brief
 from nlg_plugin.rules.rule import CASES, Rule, RuleSet
 from nlg_plugin.rules.where import read_tests
-from nlg_plugin.values import DATE_STYLES, FORMATS, ColumnHint
-from nlg_plugin.yaml_file import Node, read_yaml
+from nlg_plugin.rules.yaml_file import Node, read_yaml
 
 logger = logging.getLogger(__name__)
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from nlg_plugin.facts import Position
-from nlg_plugin.hints import TableHints
 from nlg_plugin.kb.selection import Comparison, Selection, Sort
-from nlg_plugin.keywords.brief import Brief
+from nlg_plugin.profile.facts import Position
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.rules.brief import Brief
 
 CASES = ("no_row", "several", "unknown", "missing")  # the default replies that a rule can replace
 

@@ -6,7 +6,7 @@ from datetime import date
 from nlg_plugin.kb.magnitudes import magnitude
 from nlg_plugin.kb.selection import OPERATORS
 from nlg_plugin.rules.rule import Operand, Test
-from nlg_plugin.yaml_file import Node
+from nlg_plugin.rules.yaml_file import Node
 
 _OPERAND_KEYS = ("value", "entity", "role", "slot")
 _COMPARISONS = (*OPERATORS, "not")

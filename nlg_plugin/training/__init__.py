@@ -1,1 +1,1 @@
-"""Training and evaluation."""
+"""Trains the models."""

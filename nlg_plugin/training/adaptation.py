@@ -13,15 +13,15 @@ from typing import Any
 from transformers import AutoTokenizer
 
 from nlg_plugin.errors import NlgError
-from nlg_plugin.facts import Content, Position
 from nlg_plugin.models import adapters
-from nlg_plugin.models.encoding import generator_target
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.models.judge import Judged, Scorer
-from nlg_plugin.models.lexicon import Lexicon
-from nlg_plugin.models.planner import Planner
-from nlg_plugin.models.seq2seq import Seq2Seq
-from nlg_plugin.models.shortlist import extend_outputs
+from nlg_plugin.models.generator.encoding import generator_target
+from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.models.generator.shortlist import extend_outputs
+from nlg_plugin.models.judge.lexicon import Lexicon
+from nlg_plugin.models.judge.model import Judged, Scorer
+from nlg_plugin.models.planner.model import Planner
+from nlg_plugin.profile.facts import Content, Position
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.checkpoint import CHECKPOINT
 from nlg_plugin.training.corpus import Example

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.values import list_fact
 from nlg_plugin.training.corpus import Example, Split, split_of
 from nlg_plugin.training.json_lines import read_records
-from nlg_plugin.values import list_fact
 
 
 def read_answers(path: Path, split: Split) -> list[Example]:

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from nlg_plugin.english import singular
+from nlg_plugin.english.grammar import singular
+from nlg_plugin.english.headers import label_of
 from nlg_plugin.errors import NlgError
-from nlg_plugin.facts import Content, Fact, Kind, Position
-from nlg_plugin.frame import Frame
-from nlg_plugin.headers import label_of
+from nlg_plugin.profile.facts import Content, Fact, Kind, Position
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.values import fact_of
 from nlg_plugin.training.json_lines import read_records
-from nlg_plugin.values import fact_of
 from nlg_plugin.wording.screen import closes_with_value, opens_with_value, refusal
 
 Split = Literal["train", "dev", "test"]

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from nlg_plugin.english import FUNCTION_WORDS, stem
-from nlg_plugin.facts import Content, Kind
-from nlg_plugin.frame import Frame
-from nlg_plugin.models.lexicon import own_words
+from nlg_plugin.english.grammar import FUNCTION_WORDS, stem
+from nlg_plugin.models.judge.lexicon import own_words
+from nlg_plugin.profile.facts import Content, Kind
+from nlg_plugin.profile.frame import Frame
 from nlg_plugin.training.corpus import Example
 
 _WORD = re.compile(r"[a-z]+|\0|[.,]")

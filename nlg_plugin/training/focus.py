@@ -10,16 +10,18 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
 
-from nlg_plugin.english import words_of
-from nlg_plugin.headers import header_words, label_of
-from nlg_plugin.hints import TableHints
+from nlg_plugin.english.grammar import words_of
+from nlg_plugin.english.headers import header_words, label_of
 from nlg_plugin.models import adapters
-from nlg_plugin.reading.focus_features import Column, Features, Query, features, query_of
-from nlg_plugin.reading.focus_network import LAYERS, MEMBERS, logits
-from nlg_plugin.reading.word_vectors import SIZE, WordVectors
+from nlg_plugin.models.focus.encoding import Column, Features, Query, features, query_of
+from nlg_plugin.models.focus.network import LAYERS, MEMBERS, logits
+from nlg_plugin.models.focus.word_vectors import SIZE, WordVectors
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.training import loop
+from nlg_plugin.training.checkpoint import CHECKPOINT
 from nlg_plugin.training.questions import Asked, read_questions, wikisql
-from nlg_plugin.training.recipe import QuestionRecipe, public_data
+from nlg_plugin.training.recipe import QuestionRecipe
+from nlg_plugin.training.schedule import public_data
 
 _DROPOUT = 0.2
 # How often an example shows what serving must cope with.
@@ -65,7 +67,7 @@ def train(recipe: QuestionRecipe, out: Path) -> None:
     public = wikisql(public_data() / "wikisql", "train") if recipe.wikisql else []
     accelerator = loop.start_accelerator()
     with accelerator.main_process_first():
-        if accelerator.is_main_process and not (out / loop.CHECKPOINT).exists():
+        if accelerator.is_main_process and not (out / CHECKPOINT).exists():
             distil(recipe.base, own, public).write(out)
     vectors = WordVectors.read(out)
 

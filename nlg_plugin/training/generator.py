@@ -7,12 +7,13 @@ from pathlib import Path
 
 from transformers import AutoTokenizer
 
-from nlg_plugin.english import stem, words_of
+from nlg_plugin.english.grammar import stem, words_of
 from nlg_plugin.models import adapters
-from nlg_plugin.models.encoding import fact_text, generator_target, marker
-from nlg_plugin.models.lexicon import own_words
-from nlg_plugin.models.seq2seq import Seq2Seq
-from nlg_plugin.models.shortlist import write_outputs
+from nlg_plugin.models.encoding import fact_text
+from nlg_plugin.models.generator.encoding import generator_target, marker
+from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.models.generator.shortlist import write_outputs
+from nlg_plugin.models.judge.lexicon import own_words
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corpus import Example

@@ -3,9 +3,9 @@
 import random
 from pathlib import Path
 
-from nlg_plugin.models.encoding import judge_input
-from nlg_plugin.models.judge import Judged, Scorer
-from nlg_plugin.models.lexicon import Lexicon, own_words
+from nlg_plugin.models.judge.encoding import judge_input
+from nlg_plugin.models.judge.lexicon import Lexicon, own_words
+from nlg_plugin.models.judge.model import Judged, Scorer
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corruption import Corrupter

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from nlg_plugin.keywords.inflection import regular_form
-from nlg_plugin.keywords.tagger import Token, tag_words
-from nlg_plugin.keywords.template import NAME_TAGS, TAGS
-from nlg_plugin.keywords.vocabulary import RESERVED, Vocabulary
+from nlg_plugin.models.keywords.inflection import regular_form
+from nlg_plugin.models.keywords.tagger import Token, tag_words
+from nlg_plugin.models.keywords.template import NAME_TAGS, TAGS
+from nlg_plugin.models.keywords.vocabulary import RESERVED, Vocabulary
 
 _WRITTEN = 1000
 _EMBEDDED = 14_000

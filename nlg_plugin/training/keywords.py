@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from nlg_plugin.keywords.bank import mine, write_bank
-from nlg_plugin.keywords.tagger import Token
-from nlg_plugin.keywords.template import NAME_TAGS
-from nlg_plugin.keywords.vocabulary import PLACEHOLDER, Keyword, Vocabulary, tag_by_shape
-from nlg_plugin.models.keyword_network import Example, KeywordNetwork
+from nlg_plugin.models.keywords.bank import mine, write_bank
+from nlg_plugin.models.keywords.network import Example, KeywordNetwork
+from nlg_plugin.models.keywords.tagger import Token
+from nlg_plugin.models.keywords.template import NAME_TAGS
+from nlg_plugin.models.keywords.vocabulary import PLACEHOLDER, Keyword, Vocabulary, tag_by_shape
 from nlg_plugin.training import loop
 from nlg_plugin.training.keyword_vocabulary import learn_vocabulary, spelling
 from nlg_plugin.training.recipe import TextRecipe

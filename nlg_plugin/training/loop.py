@@ -16,9 +16,9 @@ from nlg_plugin.models import adapters
 from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.training import checkpoint
-from nlg_plugin.training.checkpoint import CHECKPOINT as CHECKPOINT
 from nlg_plugin.training.corpus import Schema, read_schemas
-from nlg_plugin.training.recipe import Recipe, Schedule
+from nlg_plugin.training.recipe import Recipe
+from nlg_plugin.training.schedule import Schedule
 
 Item = TypeVar("Item")
 

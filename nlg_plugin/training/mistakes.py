@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from nlg_plugin.facts import Content, Fact, Kind
-from nlg_plugin.frame import Frame
-from nlg_plugin.hints import TableHints
-from nlg_plugin.models.judge import Judged
+from nlg_plugin.models.judge.model import Judged
+from nlg_plugin.profile.facts import Content, Fact, Kind
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.training.json_lines import read_records
 from nlg_plugin.wording.drafting import CANDIDATES, Generator, Planner
 from nlg_plugin.wording.screen import refusal

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from nlg_plugin.errors import NlgError
-from nlg_plugin.graphs import is_graph
 from nlg_plugin.models.folder import INPUTS, TRIPLES, Manifest
+from nlg_plugin.profile.triples import is_graph
+from nlg_plugin.rules.yaml_file import Node
 from nlg_plugin.training.datasets.entry import Entry
 from nlg_plugin.training.datasets.formats import read_entries
 from nlg_plugin.training.schedule import Schedule, beside
-from nlg_plugin.yaml_file import Node
 
 CORPORA = ("pairs", "webnlg", "totto")
 SHARED_KEYS = (*CORPORA, "base", "plans", "hold_out", "lora_rank")

@@ -9,14 +9,14 @@ import torch
 from transformers import AutoTokenizer
 
 from nlg_plugin.errors import NlgError
-from nlg_plugin.facts import Content, Plan
-from nlg_plugin.graphs import graph_order, is_graph
 from nlg_plugin.models.adapters import pretrained
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.models.planner import MAX_KEYS, Planner
-from nlg_plugin.models.seq2seq import Seq2Seq
-from nlg_plugin.models.text_encoding import text_input, text_target
-from nlg_plugin.models.text_network import TextNetwork
+from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.models.planner.model import MAX_KEYS, Planner
+from nlg_plugin.models.text_generator.encoding import text_input, text_target
+from nlg_plugin.models.text_generator.network import TextNetwork
+from nlg_plugin.profile.facts import Content, Plan
+from nlg_plugin.profile.triples import graph_order, is_graph
 from nlg_plugin.training import loop, taught
 from nlg_plugin.training.corpus import Example, with_focus
 from nlg_plugin.training.datasets.entry import Entry

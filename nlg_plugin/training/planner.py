@@ -4,8 +4,8 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from nlg_plugin.facts import Content, Plan
-from nlg_plugin.models.planner import MAX_KEYS, Planner
+from nlg_plugin.models.planner.model import MAX_KEYS, Planner
+from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corpus import Example

@@ -8,13 +8,14 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from nlg_plugin.delexicalize import delexicalize
-from nlg_plugin.english import content_stems
+from nlg_plugin.english.grammar import content_stems
 from nlg_plugin.errors import NlgError
-from nlg_plugin.facts import Content
+from nlg_plugin.models.text_generator.delexicalize import delexicalize
+from nlg_plugin.profile.facts import Content
+from nlg_plugin.profile.values import ColumnHint, fact_of
 from nlg_plugin.training.corpus import Example
-from nlg_plugin.training.recipe import DATA_VARIABLE, Recipe, public_data
-from nlg_plugin.values import ColumnHint, fact_of
+from nlg_plugin.training.recipe import Recipe
+from nlg_plugin.training.schedule import DATA_VARIABLE, public_data
 from nlg_plugin.wording.screen import given_stems, refusal
 
 _Record = tuple[str, list[tuple[str, str]], str]  # table, (key, value) pairs, text

@@ -5,12 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from nlg_plugin.models.folder import Manifest
+from nlg_plugin.rules.yaml_file import Node, read_yaml
 from nlg_plugin.training.pair_recipe import CORPORA, OWN_KEYS, SHARED_KEYS, pair_recipe
-from nlg_plugin.training.schedule import DATA_VARIABLE as DATA_VARIABLE
-from nlg_plugin.training.schedule import Schedule as Schedule
-from nlg_plugin.training.schedule import beside
-from nlg_plugin.training.schedule import public_data as public_data
-from nlg_plugin.yaml_file import Node, read_yaml
+from nlg_plugin.training.schedule import Schedule, beside
 
 PUBLIC_SETS = ("rel2text", "fetaqa", "e2e_cleaned", "viggo")
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import torch
 
-from nlg_plugin.facts import Content, Plan
-from nlg_plugin.models.text_network import TextNetwork
-from nlg_plugin.text_plan import plan_of_text
+from nlg_plugin.models.text_generator.network import TextNetwork
+from nlg_plugin.planning.text_plan import plan_of_text
+from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.training.metrics.bleu import sentence_bleu, webnlg_tokens
 from nlg_plugin.training.metrics.plans import plan_bleu
 

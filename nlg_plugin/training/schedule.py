@@ -7,7 +7,7 @@ from typing import Any
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.yaml_file import Node
+from nlg_plugin.rules.yaml_file import Node
 
 DATA_VARIABLE = "NLG_PLUGIN_DATA"
 

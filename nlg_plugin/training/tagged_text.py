@@ -11,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from nlg_plugin.errors import NlgError, first_line
-from nlg_plugin.keywords.tagger import Token, tag_texts
+from nlg_plugin.models.keywords.tagger import Token, tag_texts
 
 LONGEST_SENTENCE = 24  # in words
 

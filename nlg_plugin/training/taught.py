@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from nlg_plugin import signoff
-from nlg_plugin.delexicalize import delexicalize
-from nlg_plugin.facts import Content, Fact, Kind
-from nlg_plugin.frame import Frame
-from nlg_plugin.graphs import is_graph
 from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.models.text_generator.delexicalize import delexicalize
+from nlg_plugin.profile.facts import Content, Fact, Kind
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.triples import is_graph
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.training.corpus import Example
 from nlg_plugin.training.datasets.entry import Entry
+from nlg_plugin.wording import signoff
 from nlg_plugin.wording.approved import read_approved
 from nlg_plugin.wording.attachment import misused_label
 from nlg_plugin.wording.drafting import MOST_FACTS

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nlg_plugin.facts import Content, Kind, Plan
+from nlg_plugin.profile.facts import Content, Kind, Plan
 from nlg_plugin.rules.reader import read_frame
-from nlg_plugin.yaml_file import Node, read_yaml
+from nlg_plugin.rules.yaml_file import Node, read_yaml
 
 FORMAT_VERSION = 1
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from nlg_plugin.english import FUNCTION_WORDS, article, content_stems, stem, words_of
-from nlg_plugin.facts import COUNTS, Content, Fact, Kind
-from nlg_plugin.frame import Frame
+from nlg_plugin.english.grammar import FUNCTION_WORDS, article, content_stems, stem, words_of
+from nlg_plugin.profile.facts import COUNTS, Content, Fact, Kind
+from nlg_plugin.profile.frame import Frame
 from nlg_plugin.wording.clauses import broken_clause
 
 _VALUE = r"\{(?P<at>\d+)\}"

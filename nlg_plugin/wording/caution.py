@@ -3,9 +3,9 @@
 import itertools
 import re
 
-from nlg_plugin.english import content_stems
-from nlg_plugin.facts import Content
-from nlg_plugin.frame import Frame
+from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.profile.facts import Content
+from nlg_plugin.profile.frame import Frame
 
 # Off the judge's score. Chosen on the development half of training/wording_eval.
 _UNLIKE_PLAIN = 0.5

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
 
-from nlg_plugin.facts import Content, Plan
-from nlg_plugin.frame import Frame
+from nlg_plugin.profile.facts import Content, Plan
+from nlg_plugin.profile.frame import Frame
 from nlg_plugin.wording.attachment import misused_label
 from nlg_plugin.wording.caution import risk
 from nlg_plugin.wording.plain import plain_frame, plain_plan

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol, runtime_checkable
 
-from nlg_plugin.english import FUNCTION_WORDS
-from nlg_plugin.facts import Content, Fact, Plan
-from nlg_plugin.graphs import graph_order
-from nlg_plugin.reply import Reply
-from nlg_plugin.text_plan import plan_of_text, tokens_of
-from nlg_plugin.values import fact_of
+from nlg_plugin.english.grammar import FUNCTION_WORDS
+from nlg_plugin.planning.text_plan import plan_of_text, tokens_of
+from nlg_plugin.profile.facts import Content, Fact, Plan
+from nlg_plugin.profile.triples import graph_order
+from nlg_plugin.profile.values import fact_of
 from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.screen import REFUSED
-from nlg_plugin.wording.writer import Order, Writer
+from nlg_plugin.wording.writer import SentenceRequest, Writer
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def write_graph(writer: Writer, content: Content, plan: Plan | None) -> Reply:
     except Exception:  # whatever a model does, the user still gets a true reply
         logger.exception("A model failed; serving the fallback.")
     plan = plan or tuple(range(len(content.facts)))
-    replies = [writer.write(order) for order in _sentences(content, plan)]
+    replies = [writer.write(request) for request in _sentences(content, plan)]
     generated = all(reply.source == "generator" for reply in replies)
     return Reply(
         " ".join(reply.text for reply in replies),
@@ -75,7 +75,7 @@ def _row(facts: Sequence[Fact]) -> tuple[Fact, ...]:
     return Fact("name", "name", facts[0].about), *(fact_of(f.key, f.value) for f in facts)
 
 
-def _sentences(content: Content, plan: Plan) -> Iterator[Order]:
+def _sentences(content: Content, plan: Plan) -> Iterator[SentenceRequest]:
     runs: list[list[Fact]] = []
     for fact in (content.facts[index] for index in plan):
         if not runs or runs[-1][0].about != fact.about or len(runs[-1]) == _TRIPLES_A_SENTENCE:
@@ -83,7 +83,7 @@ def _sentences(content: Content, plan: Plan) -> Iterator[Order]:
         runs[-1].append(fact)
     for run in runs:
         row = Content(_row(run), subject=0)
-        yield Order(row, row, plan=tuple(range(len(row.facts))))
+        yield SentenceRequest(row, row, plan=tuple(range(len(row.facts))))
 
 
 def _faults(text: str, content: Content, plan: Plan) -> Iterator[str]:

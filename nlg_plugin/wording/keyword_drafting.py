@@ -7,20 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Protocol
 
-from nlg_plugin.english import words_of
-from nlg_plugin.facts import Content, Fact, Kind
-from nlg_plugin.frame import Frame
-from nlg_plugin.keywords.brief import Brief
-from nlg_plugin.keywords.composition import Model, Pin, compose, request_for
-from nlg_plugin.keywords.sentence import Sentence
-from nlg_plugin.keywords.vocabulary import Keyword
+from nlg_plugin.english.grammar import words_of
+from nlg_plugin.models.keywords.composition import Model, Pin, compose, request_for
+from nlg_plugin.models.keywords.sentence import Sentence
+from nlg_plugin.models.keywords.vocabulary import Keyword
+from nlg_plugin.profile.facts import Content, Fact, Kind
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording.attachment import misplaced_label
 from nlg_plugin.wording.drafting import Candidate, Draft
-from nlg_plugin.wording.keyword_screen import (
-    NEGATIONS,
-    UNWANTED_PRONOUNS,
-    keyword_refusal,
-)
+from nlg_plugin.wording.keyword_screen import NEGATIONS, UNWANTED_PRONOUNS, keyword_refusal
 
 _BEAM = 8
 _MOST_CANDIDATES = 60

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from nlg_plugin.keywords.sentence import Request, Sentence
-from nlg_plugin.keywords.template import NAME_TAGS
-from nlg_plugin.keywords.vocabulary import Vocabulary
+from nlg_plugin.models.keywords.sentence import Request, Sentence
+from nlg_plugin.models.keywords.template import NAME_TAGS
+from nlg_plugin.models.keywords.vocabulary import Vocabulary
 
 NEGATIONS = frozenset("not n't no never none nor neither without nobody nothing".split())
 # A bot speaks of what is "yours", and knows nobody's gender.

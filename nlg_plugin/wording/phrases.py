@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from nlg_plugin.english import PREPOSITIONS, article, is_plural, plural, singular
-from nlg_plugin.facts import COUNTS, Fact, Kind
+from nlg_plugin.english.grammar import PREPOSITIONS, article, is_plural, plural, singular
+from nlg_plugin.profile.facts import COUNTS, Fact, Kind
 
 VALUE = "\0"
 _NUMERIC = (*COUNTS, Kind.AMOUNT)

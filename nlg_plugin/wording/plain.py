@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nlg_plugin.english import capitalize, is_plural, join_list, plural, singular
-from nlg_plugin.facts import Content, Fact, Kind, Plan
-from nlg_plugin.frame import Frame
+from nlg_plugin.english.grammar import capitalize, is_plural, join_list, plural, singular
+from nlg_plugin.profile.facts import Content, Fact, Kind, Plan
+from nlg_plugin.profile.frame import Frame
 from nlg_plugin.wording.phrases import VALUE, Phrases, phrases_of
 
 _VAGUE_TABLES = frozenset("items records rows values details results exports stats".split())

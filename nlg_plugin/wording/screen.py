@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from nlg_plugin.english import FUNCTION_WORDS, is_plural, stem, words_of
-from nlg_plugin.facts import COUNTS, Content, Fact, Kind, Plan
-from nlg_plugin.frame import Frame, follows_auxiliary
+from nlg_plugin.english.grammar import FUNCTION_WORDS, is_plural, stem, words_of
+from nlg_plugin.profile.facts import COUNTS, Content, Fact, Kind, Plan
+from nlg_plugin.profile.frame import Frame, follows_auxiliary
 
 _STOPS = (".", "!")
 REFUSED = {

@@ -4,20 +4,20 @@ import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from nlg_plugin.facts import Content, Kind, Plan
-from nlg_plugin.frame import Frame
-from nlg_plugin.keywords.brief import Brief
-from nlg_plugin.reply import Reply, Source
+from nlg_plugin.profile.facts import Content, Kind, Plan
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording.approved import ApprovedWording, Shape
 from nlg_plugin.wording.drafting import Draft, Drafter
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.plain import listed_frame, plain_frame, plain_plan
+from nlg_plugin.wording.reply import Reply, Source
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Order:
+class SentenceRequest:
     """A sentence to write. The models see `sample`, and the reply states `content`."""
 
     content: Content
@@ -56,39 +56,41 @@ class Writer:
     approved: ApprovedWording = field(default_factory=ApprovedWording)
     keywords: KeywordDrafter | None = None
 
-    def draft(self, order: Order) -> Draft | None:
-        """None when the model that the order needs is off."""
-        if self.drafter and not order.brief:
-            return self.drafter.draft(order.sample, order.plan, order.variety)
-        if self.keywords and order.brief and order.is_draftable:
-            return self.keywords.draft(order.brief, order.sample, order.variety)
+    def draft(self, request: SentenceRequest) -> Draft | None:
+        """None when the model that the request needs is off."""
+        if self.drafter and not request.brief:
+            return self.drafter.draft(request.sample, request.plan, request.variety)
+        if self.keywords and request.brief and request.is_draftable:
+            return self.keywords.draft(request.brief, request.sample, request.variety)
         return None
 
-    def approved_texts(self, order: Order) -> tuple[str, ...]:
+    def approved_texts(self, request: SentenceRequest) -> tuple[str, ...]:
         if not self.approved.by_shape:
             return ()
-        return self.approved.texts(Shape.of(order.table, order.content, order.plan))
+        return self.approved.texts(Shape.of(request.table, request.content, request.plan))
 
-    def write(self, order: Order) -> Reply:
-        content = order.content
+    def write(self, request: SentenceRequest) -> Reply:
+        content = request.content
         keys = [fact.key for fact in content.facts]
-        if texts := self.approved_texts(order):
-            text = texts[order.seed % min(order.variety, len(texts))]
+        if texts := self.approved_texts(request):
+            text = texts[request.seed % min(request.variety, len(texts))]
             return _reply(Frame.parse(text, keys), content, "approved", ())
         notes: tuple[str, ...] = ("models: off",)
         try:
-            draft = self.draft(order)
+            draft = self.draft(request)
         except Exception:  # whatever a model does, the user still gets a true reply
             logger.exception("A model failed; serving the fallback.")
             draft, notes = None, ("models: failed, see the log",)
         if draft:
             notes = tuple(_explain(draft, content))
             if draft.frames:
-                frame = draft.frames[order.seed % len(draft.frames)]
-                return _reply(frame, content, order.model, notes)
-        if order.template:
-            return Reply(order.template.text, "template", order.template.plan, explanation=notes)
-        return _reply(order.plain(), content, "plain", notes)
+                frame = draft.frames[request.seed % len(draft.frames)]
+                return _reply(frame, content, request.model, notes)
+        if request.template:
+            return Reply(
+                request.template.text, "template", request.template.plan, explanation=notes
+            )
+        return _reply(request.plain(), content, "plain", notes)
 
 
 def _reply(frame: Frame, content: Content, source: Source, notes: tuple[str, ...]) -> Reply:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from nlg_plugin.facts import Content, Plan
-from nlg_plugin.text_plan import plan_of_text
+from nlg_plugin.planning.text_plan import plan_of_text
+from nlg_plugin.profile.facts import Content, Plan
 
 
 @dataclass(frozen=True)

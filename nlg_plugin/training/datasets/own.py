@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError, first_line, suggest
-from nlg_plugin.facts import Fact, Kind
-from nlg_plugin.hints import TableHints
-from nlg_plugin.kb.delimited import delimited_records
-from nlg_plugin.kb.text_file import checked_encoding, lines_of, open_text
-from nlg_plugin.supplied import content_of, plan_of
+from nlg_plugin.kb.files.delimited import delimited_records
+from nlg_plugin.kb.files.text_file import checked_encoding, lines_of, open_text
+from nlg_plugin.planning.supplied import content_of, plan_of
+from nlg_plugin.profile.facts import Fact, Kind
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.training.datasets.entry import Entry, Reference
-from nlg_plugin.user_text import storable
 
 _KEYS = ("facts", "text", "plan", "table", "id")
 

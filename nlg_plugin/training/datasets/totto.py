@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlg_plugin.facts import Content, Fact
+from nlg_plugin.profile.facts import Content, Fact
 from nlg_plugin.training.datasets.entry import Entry, Reference
 from nlg_plugin.training.json_lines import read_records
 

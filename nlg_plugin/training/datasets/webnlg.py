@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from xml.parsers import expat
 
-from nlg_plugin.accents import unaccented
+from nlg_plugin.english.accents import unaccented
 from nlg_plugin.errors import NlgError, first_line
-from nlg_plugin.facts import Content, Plan
-from nlg_plugin.graphs import triple_fact
+from nlg_plugin.profile.facts import Content, Plan
+from nlg_plugin.profile.triples import triple_fact
 from nlg_plugin.training.datasets.entry import Entry, Reference
 
 # The categories of the 2017 test set that its training set lacks.

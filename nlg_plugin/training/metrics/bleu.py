@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from nlg_plugin.accents import unaccented
+from nlg_plugin.english.accents import unaccented
 
 _13A = Tokenizer13a()  # type: ignore[no-untyped-call]
 _SENTENCE = BLEU(tokenize="none", effective_order=True, smooth_method="floor")

@@ -1,0 +1,1 @@
+"""English grammar, numbers, dates and folding, each in one place."""

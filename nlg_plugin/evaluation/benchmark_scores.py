@@ -1,0 +1,116 @@
+"""Scores outputs and plans on a data-to-text corpus. docs/benchmarks.md defines each figure."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from nlg_plugin.planning.text_plan import plan_of_text
+from nlg_plugin.training.datasets.entry import Entry
+from nlg_plugin.training.metrics import meteor
+from nlg_plugin.training.metrics.bleu import corpus_bleu, totto_tokens, webnlg_tokens
+from nlg_plugin.training.metrics.diversity import ibleu, self_bleu
+from nlg_plugin.training.metrics.parent import Parent, parent
+from nlg_plugin.training.metrics.plans import Keys, bleu_2, plan_bleu
+
+Figures = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Convention:
+    tokens: Callable[[str], str]
+    pad: str
+    description: str
+
+
+WEBNLG = Convention(webnlg_tokens, "", "lower case, no accents, split at non-word characters")
+TOTTO = Convention(totto_tokens, "<null>", "lower case, 13a tokens")
+
+
+def text_scores(entries: Sequence[Entry], outputs: Sequence[str], how: Convention) -> Figures:
+    texts, wanted = list(map(how.tokens, outputs)), _references(entries, how)
+    parents = [_parent(*row, how) for row in zip(entries, texts, wanted, strict=True)]
+
+    def corpus(score: Callable[[list[str], list[list[str]]], float]) -> dict[str, float]:
+        return {
+            name: round(score([texts[at] for at in part], [wanted[at] for at in part]), 2)
+            for name, part in _groups(entries).items()
+        }
+
+    return {
+        "bleu": corpus(lambda ours, theirs: corpus_bleu(ours, theirs, how.pad)),
+        "meteor": corpus(meteor.meteor),
+        "parent_precision": _means(entries, [100 * score.precision for score in parents]),
+        "parent_recall": _means(entries, [100 * score.recall for score in parents]),
+        "parent": _means(entries, [100 * score.f for score in parents]),
+        "s_bleu": _means(entries, list(map(_structure, entries, outputs))),
+        "settings": f"{how.description}; 3 references for BLEU; METEOR is {meteor.VARIANT}",
+    }
+
+
+def adherence(entries: Sequence[Entry], outputs: Sequence[str], plans: Sequence[Keys]) -> Figures:
+    """How well the texts keep to the plans that they were written from."""
+    rows = [row for row in zip(entries, outputs, plans, strict=True) if len(row[2]) > 1]
+    planned = [entry for entry, _, _ in rows]
+    pairs = [(_found(entry, text), plan) for entry, text, plan in rows]
+    return {
+        "adherence_bleu": _means(planned, [100 * plan_bleu(*pair) for pair in pairs]),
+        "adherence_exact": _means(planned, [ours == theirs for ours, theirs in pairs], 3),
+    }
+
+
+def plan_scores(entries: Sequence[Entry], plans: Sequence[Keys]) -> Figures:
+    """Only inputs of two or more facts count. People's plans are used where the corpus has any."""
+    by_people = any(reference.given for entry in entries for reference in entry.references)
+    counted, exact, bigrams = [], [], []
+    for entry, plan in zip(entries, plans, strict=True):
+        if len(entry.content.facts) > 1:
+            references = [r for r in entry.references if r.given or not by_people]
+            wanted = [entry.content.keys(entry.plan(reference)) for reference in references]
+            counted.append(entry)
+            exact.append(plan in wanted)
+            bigrams.append(100 * bleu_2(plan, wanted))
+    return {
+        "plan_accuracy": _means(counted, exact, 3),
+        "plan_bleu_2": _means(counted, bigrams),
+        "reference_plans": "given" if by_people else "delexicalized",
+    }
+
+
+def diversity(entries: Sequence[Entry], runs: Sequence[Sequence[str]], how: Convention) -> Figures:
+    tokenized, wanted = [list(map(how.tokens, run)) for run in runs], _references(entries, how)
+    bleu, same = fmean(corpus_bleu(run, wanted, how.pad) for run in tokenized), self_bleu(tokenized)
+    figures = {"bleu": bleu, "self_bleu": same, "ibleu": ibleu(bleu, same)}
+    return {"diversity": {name: round(figure, 2) for name, figure in figures.items()}}
+
+
+def _references(entries: Sequence[Entry], how: Convention) -> list[list[str]]:
+    return [[how.tokens(reference.text) for reference in entry.references] for entry in entries]
+
+
+def _parent(entry: Entry, text: str, references: list[str], how: Convention) -> Parent:
+    facts = entry.content.facts
+    values = [how.tokens(f"{fact.about} {fact.value}").split() for fact in facts]
+    allowed = {*how.tokens(" ".join(entry.background)).split()}.union(*values)
+    return parent(text.split(), [reference.split() for reference in references], allowed, values)
+
+
+def _found(entry: Entry, text: str) -> Keys:
+    return entry.content.keys(plan_of_text(entry.content.facts, text))
+
+
+def _structure(entry: Entry, text: str) -> float:
+    """S-BLEU: the output's order against that of its nearest reference."""
+    found = _found(entry, text)
+    return 100 * max(plan_bleu(found, entry.content.keys(entry.plan(r))) for r in entry.references)
+
+
+def _groups(entries: Sequence[Entry]) -> dict[str, list[int]]:
+    names = sorted({entry.group for entry in entries} - {""})
+    parts = {name: [at for at, e in enumerate(entries) if e.group == name] for name in names}
+    return parts | {"all": list(range(len(entries)))} if entries else {}
+
+
+def _means(entries: Sequence[Entry], scores: Sequence[float], places: int = 2) -> dict[str, float]:
+    parts = _groups(entries).items()
+    return {name: round(fmean(scores[at] for at in part), places) for name, part in parts}

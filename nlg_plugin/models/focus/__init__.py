@@ -1,0 +1,1 @@
+"""The focus model, which picks the column that a question asks for."""

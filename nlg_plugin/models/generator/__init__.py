@@ -1,0 +1,1 @@
+"""The plan-conditioned generator, which writes the words between markers."""

@@ -1,0 +1,1 @@
+"""The judge, which scores a generator's wording."""

@@ -1,0 +1,97 @@
+"""The meaning check: does a wording claim only what its facts say, and does it read well?"""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from transformers import AutoModel, AutoTokenizer
+
+from nlg_plugin.models import adapters
+from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.judge.encoding import judge_input
+from nlg_plugin.models.judge.lexicon import Lexicon
+from nlg_plugin.profile.facts import Content
+from nlg_plugin.profile.frame import Frame
+
+DEFAULT_THRESHOLD = 0.5
+
+_IDIOM_SCORE = 1.5  # above any other, so that being unlike plain wording does not sink it
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A training example. `natural` is None where nobody has said."""
+
+    content: Content
+    frame: Frame
+    true: bool
+    natural: bool | None = None
+
+
+class Scorer(torch.nn.Module):
+    """A cross-encoder with two outputs, true and natural."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        super().__init__()
+        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        self.encoder = adapters.pretrained(AutoModel, manifest.base)
+        adapters.add_lora(self.encoder, manifest.lora_rank)
+        self.head = torch.nn.Linear(self.encoder.config.hidden_size, 2)
+
+    def logits(self, pairs: Sequence[tuple[Content, Frame]]) -> torch.Tensor:
+        """Shape `(pairs, 2)`."""
+        tables, sentences = zip(*(judge_input(*pair) for pair in pairs), strict=True)
+        batch = self.tokenizer(
+            list(tables), list(sentences), padding=True, truncation=True, return_tensors="pt"
+        ).to(self.head.weight.device)
+        mask = batch["attention_mask"][..., None]
+        states = self.encoder(**batch).last_hidden_state
+        logits: torch.Tensor = self.head((states * mask).sum(1) / mask.sum(1))
+        return logits
+
+    def loss(self, batch: Sequence[Judged]) -> torch.Tensor:
+        logits = self.logits([(item.content, item.frame) for item in batch])
+        targets = logits.new_tensor([[item.true, bool(item.natural)] for item in batch])
+        known = logits.new_tensor([[True, item.natural is not None] for item in batch])
+        return torch.nn.functional.binary_cross_entropy_with_logits(logits, targets, known)
+
+
+class Judge:
+    def __init__(self, scorer: Scorer, lexicon: Lexicon, threshold: float) -> None:
+        self.scorer, self.lexicon, self.threshold = scorer, lexicon, threshold
+        self._lock = threading.Lock()  # a tokenizer that pads is not thread-safe
+
+    @classmethod
+    def load(cls, folder: Path) -> "Judge":
+        manifest = Manifest.read(folder, "judge")
+        scorer = Scorer(manifest)
+        adapters.load_weights(scorer, folder)
+        adapters.merge_lora(scorer)
+        threshold = DEFAULT_THRESHOLD if manifest.threshold is None else manifest.threshold
+        return cls(scorer.to(adapters.pick_device()).eval(), Lexicon.read(folder), threshold)
+
+    @torch.inference_mode()
+    def beliefs(self, content: Content, frames: Sequence[Frame]) -> list[float]:
+        """How likely each is to be true, whatever the lexicon says of its words."""
+        return [true for true, _ in self._scores(content, frames)]
+
+    def _scores(self, content: Content, frames: Sequence[Frame]) -> list[list[float]]:
+        with self._lock:
+            return self.scorer.logits([(content, frame) for frame in frames]).sigmoid().tolist()
+
+    @torch.inference_mode()
+    def review(self, content: Content, frames: Sequence[Frame]) -> list[tuple[float, str | None]]:
+        if not frames:
+            return []
+        scores = self._scores(content, frames)
+        reviews = []
+        for frame, (true, natural) in zip(frames, scores, strict=True):
+            refusal = self.lexicon.refusal(content, frame)
+            if self.lexicon.is_idiom(content, frame):
+                true, natural, refusal = _IDIOM_SCORE, 1, None
+            if not refusal and true < self.threshold:
+                refusal = f"the judge doubts it ({true:.2f})"
+            reviews.append((true * natural, refusal))
+        return reviews

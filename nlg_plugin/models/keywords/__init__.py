@@ -1,0 +1,1 @@
+"""Sentences from keywords and a POS template (Mishra et al. 2020)."""

@@ -1,0 +1,73 @@
+"""What the keyword model is asked for, and the sentence that it gives."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from nlg_plugin.english.grammar import article, capitalize
+from nlg_plugin.models.keywords.template import PosTemplate
+from nlg_plugin.models.keywords.vocabulary import Keyword
+
+_CLINGS_LEFT = re.compile(r"[.,;:!?%)\]]+|n't|'(s|m|d|re|ve|ll)?|na|ta")
+_TAKES_NT = re.compile(r"is|are|was|were|do|does|did|ha[sd]|have|ca|wo|ai|must|(c|w|sh)ould")
+_CLINGS_RIGHT = ("(", "[", "$")
+
+
+@dataclass(frozen=True)
+class Request:
+    """`pinned` maps a place in the template to its keyword. `required` keywords must be said."""
+
+    keywords: tuple[Keyword, ...]
+    template: PosTemplate | None
+    required: frozenset[int] = frozenset()
+    pinned: Mapping[int, int] = field(default_factory=dict)
+    banned: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Word:
+    """`keyword` is the one that this word says. `gate` is the paper's λ."""
+
+    text: str
+    tag: str
+    keyword: int | None
+    verbatim: bool
+    gate: float
+    attended: int
+    attention: float
+
+
+@dataclass(frozen=True)
+class Sentence:
+    words: tuple[Word, ...]
+    score: float
+
+    def said(self) -> set[int]:
+        return {word.keyword for word in self.words if word.keyword is not None}
+
+    def tokens(self) -> list[str]:
+        """The words apart, with "a" or "an" chosen and "I" in capitals."""
+        texts = [word.text for word in self.words]
+        for at, word in enumerate(self.words):
+            if not word.verbatim and word.text == "a" and word.tag == "DT":
+                texts[at] = article(" ".join(texts[at + 1 : at + 2]))
+            elif not word.verbatim and word.text == "i":
+                texts[at] = "I"
+            elif word.text == "n't" and not (at and _TAKES_NT.fullmatch(texts[at - 1])):
+                texts[at] = "not"
+        return texts
+
+    def pieces(self) -> list[str]:
+        """Each word in normal case, after its space if it has one."""
+        pieces, joined, opens = [], True, True
+        for word, text in zip(self.words, self.tokens(), strict=True):
+            clings = word.tag in ("HYPH", "''") or _CLINGS_LEFT.fullmatch(text)
+            if opens and not word.verbatim:
+                text = capitalize(text)
+            pieces.append(text if joined or (clings and not word.verbatim) else " " + text)
+            joined = word.tag in ("HYPH", "``") or text in _CLINGS_RIGHT
+            opens = word.tag == "." or (opens and word.tag == "``")
+        return pieces
+
+    def __str__(self) -> str:
+        return "".join(self.pieces())

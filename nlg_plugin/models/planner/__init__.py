@@ -1,0 +1,1 @@
+"""The content planner, which orders a sentence's facts."""

@@ -1,0 +1,1 @@
+"""The paper's generator, which writes free text."""

@@ -1,0 +1,65 @@
+"""A free-text generator as it serves and is scored: int8 on the CPU, torch on CUDA."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from transformers import AutoTokenizer
+
+from nlg_plugin.english.accents import reaccented
+from nlg_plugin.models import adapters
+from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.text_generator.delexicalize import delexicalize
+from nlg_plugin.models.text_generator.encoding import MAX_TEXT_TOKENS, text_input
+from nlg_plugin.models.text_generator.network import TextNetwork
+from nlg_plugin.profile.facts import Content, Plan
+from nlg_plugin.profile.frame import Frame
+
+
+class TextGenerator:
+    def __init__(self, folder: Path) -> None:
+        manifest, device = Manifest.read(folder, "generator"), adapters.pick_device()
+        self._form, self._lock = manifest.input or "", threading.Lock()
+        self._tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        self._network = None
+        if device.type == "cuda":
+            self._network = TextNetwork.load(folder).to(device, torch.bfloat16)
+        else:
+            from nlg_plugin.models.generator.cpu_engine import open_translator
+
+            self._translator = open_translator(folder)
+        self.batch_size = 8 if self._network is None else 256
+
+    def texts(self, inputs: Sequence[tuple[Content, Plan]], beam: int) -> list[list[str]]:
+        """For each input, `beam` unchecked texts, likeliest first."""
+        with self._lock:
+            sources = [text_input(self._tokenizer, self._form, *pair) for pair in inputs]
+            decoded = self._tokenizer.batch_decode(
+                self._search(sources, beam), skip_special_tokens=True
+            )
+        found = []
+        for at, (content, _) in enumerate(inputs):
+            names = [text for fact in content.facts for text in (fact.about, fact.value)]
+            texts = decoded[at * beam : (at + 1) * beam]
+            found.append([reaccented(" ".join(text.split()), names) for text in texts])
+        return found
+
+    def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]:
+        """With its values taken out again, a text goes through the checks of any wording."""
+        values = [fact.value if at in plan else "" for at, fact in enumerate(content.facts)]
+        return [delexicalize(text, values) for text in self.texts([(content, plan)], count)[0]]
+
+    def _search(self, sources: list[list[int]], beam: int) -> list[list[int]]:
+        if self._network:
+            return self._network.search(sources, beam, beam)
+        results = self._translator.translate_batch(
+            list(map(self._tokenizer.convert_ids_to_tokens, sources)),
+            beam_size=beam,
+            num_hypotheses=beam,
+            max_decoding_length=MAX_TEXT_TOKENS,
+            disable_unk=True,
+        )
+        # A search may end with fewer hypotheses than were asked for.
+        padded = ((result.hypotheses + result.hypotheses[:1] * beam)[:beam] for result in results)
+        return [self._tokenizer.convert_tokens_to_ids(one) for some in padded for one in some]

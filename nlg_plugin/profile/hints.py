@@ -1,0 +1,83 @@
+"""What is known of a table beyond its cells: the column that names a row, labels and formats."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from nlg_plugin.english.grammar import singular
+from nlg_plugin.english.headers import header_words, label_of
+from nlg_plugin.profile.facts import Content, Fact, Kind, Position
+from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_state
+
+
+@dataclass(frozen=True)
+class TableHints:
+    name: str
+    label: str | None = None
+    subject: str | None = None
+    columns: Mapping[str, ColumnHint] = field(default_factory=dict)
+
+    @property
+    def shown_name(self) -> str:
+        return self.label or label_of(self.name)
+
+    def fact(self, column: str, cell: str) -> Fact:
+        return fact_of(column, cell, self.columns.get(column, NO_HINT))
+
+    def facts(self, row: Mapping[str, str | None]) -> list[Fact]:
+        return [self.fact(column, cell) for column, cell in row.items() if cell]
+
+    def column_label(self, column: str) -> str:
+        return self.columns.get(column, NO_HINT).label or label_of(column)
+
+    def is_day_first(self, column: str) -> bool:
+        return self.columns.get(column, NO_HINT).date_style == "day-first"
+
+    def with_evidence(self, rows: Sequence[Mapping[str, str | None]]) -> "TableHints":
+        """A "no" among "en" and "fr" is a language. Only 0 and 1 under `approved` are answers."""
+        columns = dict(self.columns)
+        for column in rows[0] if rows else ():
+            hint = columns.get(column, NO_HINT)
+            cells = {cell for row in rows if (cell := row[column])}
+            truths = sum(self.fact(column, cell).kind is Kind.YES_NO for cell in cells)
+            if hint.format != "auto":
+                continue
+            if 0 < truths <= len(cells) - truths:
+                columns[column] = replace(hint, format="verbatim")
+            elif cells == {"0", "1"} and names_a_state(column):
+                columns[column] = replace(hint, format="yes/no")
+        return replace(self, columns=columns)
+
+    def subject_among(self, columns: Sequence[str]) -> str:
+        """The hinted subject, else the column most like a row's name, else the first."""
+        return self.subject or max(columns, key=lambda c: self._likeness(c, c == columns[0]))
+
+    def sure_subject(
+        self, rows: Sequence[Mapping[str, Fact]], columns: Sequence[str]
+    ) -> str | None:
+        """None when nothing shows that the column names a row: an airline is not a flight."""
+        subject = self.subject_among(columns)
+        facts = [row[subject] for row in rows if subject in row]
+        distinct = len(set(facts)) == len(facts) and all(f.kind is Kind.TEXT for f in facts)
+        return subject if self.subject or self._likeness(subject, False) or distinct else None
+
+    def _likeness(self, column: str, is_first: bool) -> int:
+        things = {singular(word) for word in header_words(self.label or self.name)}
+        *rest, last = header_words(column) or [""]
+        naming = last in ("name", "title")
+        if naming and (not rest or things & set(rest)):
+            return 4 if last == "name" else 3
+        if not rest and last in things:
+            return 3
+        return 2 if naming and is_first else int(naming and len(rest) == 1)
+
+    def content(
+        self, facts: Sequence[Fact], subject: str | None, focus: str | None, answer: Position | None
+    ) -> Content:
+        keys = [fact.key for fact in facts]
+        return Content(
+            tuple(facts),
+            self.shown_name,
+            keys.index(focus) if focus in keys else None,
+            answer if focus in keys else None,
+            keys.index(subject) if subject in keys else None,
+        )

@@ -1,0 +1,73 @@
+"""NLU examples and lookup tables, made from a table's own columns and values."""
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+
+from nlg_plugin.english.folding import fold
+from nlg_plugin.english.grammar import plural
+from nlg_plugin.kb.schema import Table
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.samples import Samples
+from nlg_plugin.wording.plain import row_noun
+
+_MOST_LOOKUP_VALUES = 5000
+_MOST_COLUMNS = 30
+_SAFE = re.compile(
+    r"[^\[\](){}\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]{3,60}"
+)  # in Rasa's example markup
+
+_ABOUT_A_ROW = ("what is the {label} of {row}", "{label} for {row}", "tell me the {label} of {row}")
+_FOLLOW_UPS = ("what is its {label}", "and the {label}", "what about the {label} of the second one")
+_ANY_TABLE = (
+    "where is {row}", "how much is {row}", "who is {row}", "when was {row}", "is {row} any good",
+    "does {row} have it", "tell me about {row}", "{row}", "how many {rows} are there",
+    "which one is the best", "the first one", "the last one", "where is it", "how much is it",
+    "show me the top three {rows}", "do they have any", "can I call them",
+)  # fmt: skip
+_BY_VALUE = (
+    "which {rows} have the {label} {value}",
+    "any {value} {rows}",
+    "how many {rows} in {value}",
+)
+
+
+def lookups(kb: Snapshot, table: Table, samples: Samples) -> dict[str, tuple[str, list[str]]]:
+    """For the subject and each column of categories, an entity's name and its values."""
+    subject = samples.hints.subject_among(table.columns)
+    found: dict[str, tuple[str, list[str]]] = {}
+    for at, column in enumerate(table.columns):
+        facts = samples.column(column)
+        is_category = 0 < len(facts) <= len(samples.rows) / 2 and facts[0].kind is Kind.TEXT
+        if column == subject or (is_category and at < _MOST_COLUMNS):
+            rows, _ = kb.find(table, {}, [column], _MOST_LOOKUP_VALUES)
+            values = [v for row in rows if (v := row[column]) and _SAFE.fullmatch(v)]
+            name = "_".join(re.findall("[a-z0-9]+", fold(column))) or "column"
+            taken = {name for name, _ in found.values()}
+            if values:
+                found[column] = (f"{name}_{at}" if name in taken else name, values)
+    return found
+
+
+def questions(
+    table: Table, samples: Samples, entities: Mapping[str, tuple[str, list[str]]]
+) -> Iterator[str]:
+    hints = samples.hints
+    subject, rows = hints.subject_among(table.columns), plural(row_noun(hints.shown_name))
+    marked = {
+        column: itertools.cycle(
+            [f"[{value}]({name})" for value in values[:: len(values) // 40 + 1]]
+        )
+        for column, (name, values) in entities.items()
+    }
+    names = marked.get(subject) or itertools.repeat("it")
+    for pattern in _ANY_TABLE:
+        yield pattern.format(row=next(names), rows=rows)
+    for column in table.columns[:_MOST_COLUMNS]:
+        label = " ".join(re.findall(r"\w+", hints.column_label(column)))
+        if column != subject:
+            for pattern in (*_ABOUT_A_ROW, *_FOLLOW_UPS):
+                yield pattern.format(label=label, row=next(names))
+            for pattern in _BY_VALUE if column in marked else ():
+                yield pattern.format(label=label, value=next(marked[column]), rows=rows)

@@ -1,0 +1,109 @@
+"""The files of the project."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.scalarstring import LiteralScalarString
+
+from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW
+from nlg_plugin.errors import NlgError
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.samples import examine
+from nlg_plugin.rasa.scaffold.examples import lookups, questions
+
+FILES = (
+    "nlg_rules.yml", "domain.yml", "config.yml", "credentials.yml", "endpoints.yml",
+    "data/nlu.yml", "data/lookups.yml", "data/rules.yml",
+)  # fmt: skip
+
+_SMALL_TALK = {
+    "greet": ["hello", "hi", "hey", "hi there", "hello there", "good morning", "good evening"],
+    "thank": ["thanks", "thank you", "thanks a lot", "many thanks", "cheers", "great, thanks"],
+    "goodbye": ["bye", "goodbye", "bye bye", "see you", "see you later", "good night"],
+}
+_PIPELINE = [
+    {"name": "WhitespaceTokenizer"},
+    {"name": "RegexEntityExtractor", "use_regexes": False},
+    {"name": "CountVectorsFeaturizer"},
+    {"name": "LogisticRegressionClassifier", "max_iter": 500, "solver": "liblinear"},
+    # A doubtful message goes to the table too, which asks back when it cannot read it.
+    {"name": "FallbackClassifier", "threshold": 0.45},
+]
+
+
+def refuse_overwriting(folder: Path) -> None:
+    if existing := [
+        name for name in FILES if (folder / name).exists() or (folder / name).is_symlink()
+    ]:
+        raise NlgError(
+            f"{folder / existing[0]} exists, and nothing is overwritten; pass a new --dir"
+        )
+
+
+def write_project(kb: Snapshot, name: str, folder: Path, port: int) -> None:
+    yaml = YAML()
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    for file, document in zip(FILES, _documents(kb, name, port), strict=True):
+        text = io.StringIO()
+        yaml.dump(document, text)
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / file).open("x", encoding="utf-8") as output:
+            output.write(text.getvalue())
+
+
+def _documents(kb: Snapshot, name: str, port: int) -> list[dict[str, Any]]:
+    """In the order of FILES."""
+    table, samples = examine(kb, TableHints(name))
+    entities = lookups(kb, table, samples)
+    intents = {**_SMALL_TALK, "ask_table": list(dict.fromkeys(questions(table, samples, entities)))}
+    topic = samples.hints.shown_name.replace("{", "").replace("}", "")
+    responses = {
+        "utter_greet": f"Hello! Ask me about {topic}.",
+        "utter_thank": "You're welcome.",
+        "utter_goodbye": "Goodbye.",
+        "utter_default": "Sorry, I didn't get that.",
+        "utter_answer": "Sorry, I can't look that up right now.",  # nlg_rules.yml answers this
+    }
+    steps = {intent: f"utter_{intent}" for intent in _SMALL_TALK}
+    steps |= {"ask_table": "utter_answer", "nlu_fallback": "utter_answer"}
+    hints = {name: {"subject": samples.subject}} if samples.subject else {}
+    return [
+        {"version": 1, "tables": hints, "rules": [{"response": "utter_answer", "table": name}]},
+        {
+            "version": "3.1",
+            "intents": list(intents),
+            "entities": [*(entity for entity, _ in entities.values()), PICKED_ROW, PICKED_COLUMN],
+            "responses": {response: [{"text": text}] for response, text in responses.items()},
+        },
+        {
+            "recipe": "default.v1",
+            "assistant_id": "table_bot",
+            "language": "en",
+            "pipeline": _PIPELINE,
+            "policies": [{"name": "RulePolicy"}],
+        },
+        {"rest": None},
+        {"nlg": {"url": f"http://127.0.0.1:{port}/nlg"}},
+        {
+            "version": "3.1",
+            "nlu": [{"intent": i, "examples": _listed(e)} for i, e in intents.items()],
+        },
+        {
+            "version": "3.1",
+            "nlu": [{"lookup": e, "examples": _listed(v)} for e, v in entities.values()],
+        },
+        {
+            "version": "3.1",
+            "rules": [
+                {"rule": i, "steps": [{"intent": i}, {"action": a}]} for i, a in steps.items()
+            ],
+        },
+    ]
+
+
+def _listed(examples: list[str]) -> Any:
+    return LiteralScalarString("".join(f"- {example}\n" for example in examples))

@@ -1,0 +1,72 @@
+"""Reads the rules, the domain and the approved wording, and again whenever they change."""
+
+import logging
+from contextlib import suppress
+
+from nlg_plugin.assembly import DEMO, Knowledge, build_pipeline, open_knowledge, with_rules
+from nlg_plugin.errors import NlgError
+from nlg_plugin.pipeline import Pipeline
+from nlg_plugin.rules.rule import RuleSet
+from nlg_plugin.server.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+
+class Files:
+    """`pipeline` is the last good set. It has no models: the queue holds those."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._read_at = self._seen = self._stamps()
+        if settings.db and not settings.rules:
+            open_knowledge(settings.db, None)
+            if not settings.domain:
+                raise NlgError("--db alone has nothing to answer; pass --rules too")
+        domain_only = settings.domain and not settings.rules
+        self.pipeline = self._build(
+            Knowledge(None, RuleSet())
+            if domain_only
+            else open_knowledge(settings.db, settings.rules)
+        )
+        self._complaint = ""
+
+    def reload(self) -> bool:
+        """Acts once the files have been still since the last call, to avoid half a save."""
+        before, self._seen = self._seen, self._stamps()
+        if self._seen != before or (self._seen == self._read_at and not self._complaint):
+            return False
+        kb, path = self.pipeline.kb, self._settings.rules
+        try:
+            self.pipeline = self._build(
+                with_rules(kb, path) if kb and path else Knowledge(kb, self.pipeline.rules)
+            )
+        except NlgError as error:
+            # It is tried again, since what it lacks may be a table, or the database itself.
+            if str(error) != self._complaint:
+                logger.error("Kept the last good files: %s", error)
+            self._complaint = str(error)
+            return False
+        self._read_at, self._complaint = self._seen, ""
+        logger.info("Read the changed files.")
+        return True
+
+    def _build(self, knowledge: Knowledge) -> Pipeline:
+        settings = self._settings
+        return build_pipeline(
+            knowledge,
+            domain=settings.domain or (None if settings.rules else DEMO / "domain.yml"),
+            wording=settings.wording,
+            models=settings.models,
+            use_models=False,
+        )
+
+    def _stamps(self) -> list[object]:
+        stamps: list[object] = []
+        for path in filter(
+            None, (self._settings.rules, self._settings.domain, self._settings.wording)
+        ):
+            with suppress(OSError):
+                for file in sorted(path.rglob("*.y*ml")) if path.is_dir() else [path]:
+                    status = file.stat()
+                    stamps.append((file, status.st_mtime_ns, status.st_size, status.st_ino))
+        return stamps
