@@ -9,9 +9,11 @@ import click
 
 from nlg_plugin.cli import options
 
+_MODELS = ("planner", "generator", "judge", "keywords", "focus", "phrases")
+
 
 @click.command()
-@click.argument("model", type=click.Choice(["planner", "generator", "judge", "keywords", "focus"]))
+@click.argument("model", type=click.Choice(_MODELS))
 @click.argument("recipe", type=options.PATH)
 @click.option("--out", type=options.PATH, help="Model folder to write.  [default: runs/MODEL]")
 @click.option("--start", type=options.PATH, help="Model folder whose weights to begin with.")

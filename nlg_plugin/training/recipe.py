@@ -21,6 +21,7 @@ _FRAME_KEYS = (
 _KEYS = {
     "keywords": (("text",), ("sentences",)),
     "focus": (("base", "questions"), ("wikisql", "threshold")),
+    "phrases": (("base", "tables"), ("lora_rank",)),
 }
 _COUNTS = {"steps", "batch_size", "save_every", "seed", "lora_rank", "sentences", "wikisql"}
 
@@ -71,6 +72,18 @@ class QuestionRecipe(Schedule):
         return Manifest(self.model, self.base, 0, self.threshold, self.settings())
 
 
+@dataclass(frozen=True, kw_only=True)
+class PhraseRecipe(Schedule):
+    """For the phrase drafter."""
+
+    base: str
+    tables: Path
+    lora_rank: int = 16
+
+    def manifest(self) -> Manifest:
+        return Manifest(self.model, self.base, self.lora_rank, training=self.settings())
+
+
 def read_recipe(path: Path, model: str) -> Schedule:
     document = read_yaml(path)
     keys = document.mapping(required=_REQUIRED)
@@ -95,12 +108,14 @@ def read_recipe(path: Path, model: str) -> Schedule:
         fields[key] = keys[key].flag()
     if has_pairs:
         return pair_recipe(keys, fields)
-    for key in keys.keys() & {"frames", "answers", "labelled"}:
+    for key in keys.keys() & {"frames", "answers", "labelled", "tables"}:
         fields[key] = beside(keys[key])
     for key in keys.keys() & {"text", "questions"}:
         fields[key] = tuple(map(beside, keys[key].one_or_more()))
     if model == "keywords":
         return TextRecipe(**fields)
+    if model == "phrases":
+        return PhraseRecipe(base=keys["base"].text(), **fields)
     if model == "focus":
         return QuestionRecipe(base=keys["base"].text(), **fields)
     public = keys["public"].mapping(PUBLIC_SETS) if "public" in keys else {}

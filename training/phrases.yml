@@ -1,0 +1,9 @@
+version: 1
+model: phrases
+base: google/flan-t5-base
+tables: phrases
+lora_rank: 16
+batch_size: 4
+learning_rate: 0.0015
+steps: 1700
+save_every: 50
