@@ -44,7 +44,7 @@ def realize(
 ) -> Reply:
     """Word `facts` in the order of `plan`, or in the planner's order when there is none."""
     from nlg_plugin.assembly import load_models
-    from nlg_plugin.wording import realization
+    from nlg_plugin.planning import realization
     from nlg_plugin.wording.writer import Writer
 
     writer = Writer(load_models(_path(models)) if use_models else None)

@@ -102,8 +102,9 @@ def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writ
 
 def writer_for(rules: RuleSet, folder: Path | None, *, any_table: bool = False) -> Writer:
     """With the models that the rules need. With `any_table`, a question may need the generator."""
-    briefs = {rule.brief is not None for rule in rules.rules}
-    return load_writer(folder, generator=any_table or False in briefs, keywords=True in briefs)
+    has_keywords = any(rule.brief for rule in rules.rules)
+    has_others = any(not rule.brief for rule in rules.rules)
+    return load_writer(folder, generator=any_table or has_others, keywords=has_keywords)
 
 
 @lru_cache(maxsize=2)

@@ -1,30 +1,35 @@
-"""The way of a request: rule, rows, wording, reply. It is handed its models."""
+"""The way of a request: rule, scope, query, result, message, reply. It is handed its models."""
 
 import logging
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nlg_plugin.answering.outline import Outline
-from nlg_plugin.answering.table_answer import TableAnswer
-from nlg_plugin.answering.turn_values import from_keywords, from_supplied_rows, supplies_rows
+from nlg_plugin.dialogue.access import open_access
+from nlg_plugin.dialogue.asking import best_answer
+from nlg_plugin.dialogue.supplied_rows import from_supplied_rows, supplies_rows
+from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.dialogue.turn_values import from_keywords
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError
-from nlg_plugin.kb.schema import Table
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.focus.model import FocusModel
+from nlg_plugin.planning.message import Line, Message
 from nlg_plugin.profile.frame import Frame
-from nlg_plugin.profile.hints import TableHints
-from nlg_plugin.profile.samples import Samples, examine
+from nlg_plugin.profile.samples import Samples
+from nlg_plugin.query.trace import Trace
 from nlg_plugin.rasa.domain import Domain
+from nlg_plugin.rules.offering import constant_scope
 from nlg_plugin.rules.rule import Rule, RuleSet
 from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.writer import Writer
 
 logger = logging.getLogger(__name__)
 
-UNAVAILABLE = Reply("Sorry, I can't look that up right now.", "plain")
+Body = dict[str, Any]
+"""A reply as Rasa takes it."""
 
 
 @dataclass(frozen=True)
@@ -35,119 +40,107 @@ class Pipeline:
     writer: Writer
     focus_model: FocusModel
 
-    def respond(self, turn: Turn) -> dict[str, Any]:
-        """A message that Rasa accepts, whatever fails: an error would corrupt the dialogue."""
+    def respond(self, turn: Turn) -> Body:
+        """A body that Rasa accepts, whatever fails: an error would corrupt the dialogue."""
         rule = self.rules.match(turn.response, turn.intent)
         try:
             if rule:
-                return self._message(rule, turn, self._outline(rule, turn))
-            if message := self._from_domain(turn):
-                return message
+                return self.word(rule, turn, self.message(rule, turn), self.writer)
+            if body := self._from_domain(turn):
+                return body
             logger.warning(
                 "No rule or domain variation fits %.80r (intent %.80r); sent nothing.",
                 *(turn.response, turn.intent),
             )
             return {}
         except Exception as error:
-            logger.error(
-                "Could not answer %.80r: %s",
-                *(turn.response, error),
-                exc_info=not isinstance(error, NlgError),
-            )
-            return UNAVAILABLE.to_rasa() if rule else {}
-
-    def with_writer(self, writer: Writer) -> "Pipeline":
-        return Pipeline(self.kb, self.rules, self.domain, writer, self.focus_model)
+            apology = self.apology(turn, error)
+            return apology if rule else {}
 
     def ask(self, question: str, table: str | None = None) -> Reply:
         """Answer from `table`, or from the table that knows the most of the question."""
         turn = Turn("", storable(question))
         if not turn.text.strip():
             raise NlgError("the question is empty; ask about a value in the table")
-        rule, outline = self._database().read(lambda kb: self._best_answer(kb, turn, table))
-        return _overridden(rule, outline) or self._word(outline)
+
+        def answer(kb: Snapshot) -> tuple[Rule, Message]:
+            if not (names := [table] if table else list(kb.tables())):
+                raise NlgError(f"{self.kb} has no tables; run `nlg-plugin kb load FILE`")
+            return best_answer(kb, names, self.rules, turn, self.focus_model)
+
+        rule, message = self._database().read(answer)
+        return _overridden(rule, message) or self._reply(message, self.writer)
+
+    def message(self, rule: Rule, turn: Turn, deadline: float = math.inf) -> Message:
+        """What to say. This is the only step that reads the database."""
+        if rule.own_columns:
+            return from_supplied_rows(rule, turn, Samples.without_rows(rule.own_columns))
+        if not rule.table:
+            return from_keywords(rule, turn)
+
+        def answer(kb: Snapshot) -> Message:
+            if supplies_rows(rule, turn):
+                profile = kb.profile(self.rules.hints(rule.table))
+                rows = kb.within(profile, constant_scope(rule, self.rules, profile))
+                return from_supplied_rows(rule, turn, rows.samples(are_private=profile.is_private))
+            access = open_access(kb, rule, self.rules, turn, self.domain.declared)
+            if isinstance(access, Message):
+                return access
+            return TableAnswer(access, turn, self.focus_model).message()
+
+        return self._database().read(answer, deadline)
+
+    def word(self, rule: Rule, turn: Turn, message: Message, writer: Writer) -> Body:
+        if named := rule.otherwise.get(message.case or ""):
+            arguments = {**turn.arguments, **message.values}
+            if body := self._from_domain(replace(turn, response=named, arguments=arguments)):
+                choices = {"buttons": list(message.buttons)} if message.buttons else {}
+                return {**choices, **body, "nlg": {**body["nlg"], **message.memory}}
+        reply = _overridden(rule, message) or self._reply(message, writer)
+        # The domain's response beats a bare list of keywords.
+        if reply.source == "plain" and message.sentences and rule.brief and not rule.table:
+            return self._from_domain(turn) or reply.to_rasa()
+        return reply.to_rasa()
+
+    def apology(self, turn: Turn, error: Exception) -> Body:
+        is_ours = not isinstance(error, NlgError)
+        logger.error("Could not answer %.80r: %s", turn.response, error, exc_info=is_ours and error)
+        return Reply(Line("unavailable").text(self.rules.sentences), "plain").to_rasa()
 
     def _database(self) -> KnowledgeBase:
         if self.kb is None:
             raise NlgError("there is no knowledge base; pass --db")
         return self.kb
 
-    def _outline(self, rule: Rule, turn: Turn) -> Outline:
-        hints = self.rules.hints(rule.table)
-        if rule.own_columns:
-            table = Table("", "", rule.own_columns, 0)
-            samples = Samples([], TableHints("", subject=hints.subject_among(table.columns)))
-            return from_supplied_rows(rule, turn, table, samples)
-        if not rule.table:
-            return from_keywords(rule, turn)
-        if supplies_rows(rule, turn):
-            return from_supplied_rows(
-                rule, turn, *self._database().read(lambda kb: examine(kb, hints))
-            )
-        return self._database().read(
-            lambda kb: TableAnswer(kb, hints, turn, self.focus_model).follow(rule)
-        )
+    def _from_domain(self, turn: Turn) -> Body | None:
+        body = self.domain.message(turn)
+        return None if body is None else {**body, "nlg": {"source": "domain"}}
 
-    def _best_answer(self, kb: Snapshot, turn: Turn, table: str | None) -> tuple[Rule, Outline]:
-        names = [table] if table else list(kb.tables())
-        if not names:
-            raise NlgError(f"{self.kb} has no tables; run `nlg-plugin kb load FILE`")
-        ruled = {rule.table for rule in self.rules.rules}
-        answers = [
-            TableAnswer(kb, self.rules.hints(name), turn, self.focus_model) for name in names
-        ]
-        focuses = {a: a.focus(list(a.reading.selection.where)) for a in answers}
-        best = max(answers, key=lambda a: (a.reading.fit, a.table.name in ruled, focuses[a].belief))
-        # Where the focus is in doubt, a rule for just one of the likely columns decides.
-        focus, name = focuses[best], best.table.name
-        columns = [focus.column] if focus.column else focus.likely
-        written = [rule for column in columns if (rule := self.rules.for_focus(name, column))]
-        ruled_on = len(written) == 1 and best.reader.counted(best.reading) is None
-        rule = replace(written[0], where=()) if ruled_on else Rule("", name)
-        return rule, best.follow(rule)
-
-    def _message(self, rule: Rule, turn: Turn, outline: Outline) -> dict[str, Any]:
-        if named := rule.otherwise.get(outline.case or ""):
-            arguments = {**turn.arguments, **outline.values}
-            if message := self._from_domain(replace(turn, response=named, arguments=arguments)):
-                choices = {"buttons": list(outline.buttons)} if outline.buttons else {}
-                return {**choices, **message, "nlg": {**message["nlg"], **outline.memory}}
-        reply = _overridden(rule, outline) or self._word(outline)
-        # The domain's response beats a bare list of keywords.
-        if reply.source == "plain" and outline.orders and rule.brief and not rule.table:
-            return self._from_domain(turn) or reply.to_rasa()
-        return reply.to_rasa()
-
-    def _from_domain(self, turn: Turn) -> dict[str, Any] | None:
-        message = self.domain.message(turn)
-        return None if message is None else {**message, "nlg": {"source": "domain"}}
-
-    def _word(self, outline: Outline) -> Reply:
-        replies = [self.writer.write(order) for order in outline.orders]
-        main = replies[0] if replies else Reply("", "plain", outline.plan)
+    def _reply(self, message: Message, writer: Writer) -> Reply:
+        sentences = [writer.write(sentence) for sentence in message.sentences]
+        main = sentences[0] if sentences else Reply("", "plain", message.plan)
+        texts = [line.text(self.rules.sentences) for line in message.lines]
         return Reply(
-            " ".join(filter(None, [outline.lead, *(reply.text for reply in replies)])),
+            " ".join([*texts, *(sentence.text for sentence in sentences)]),
             main.source,
             main.plan,
-            outline.rows,
-            (*outline.notes, *main.explanation, f"plan: {', '.join(main.plan) or 'none'}"),
-            outline.buttons,
-            dict(outline.memory),
+            message.rows,
+            message.trace.worded(main.trace) if message.trace else main.trace,
+            message.buttons,
+            dict(message.memory),
         )
 
 
-def _overridden(rule: Rule, outline: Outline) -> Reply | None:
+def _overridden(rule: Rule, message: Message) -> Reply | None:
     """The rule's own words for a default reply, when each placeholder has a value."""
-    counts = rule.count and outline.case is None and "total" in outline.values
-    text = rule.text if counts else rule.otherwise.get(outline.case or "")
+    counts = rule.count and message.case is None and "total" in message.values
+    text = rule.text if counts else rule.otherwise.get(message.case or "")
     if not text or text.startswith("utter_"):
         return None
-    values = [" ".join(value.split()) for value in outline.values.values()]
+    values = [" ".join(value.split()) for value in message.values.values()]
     try:
-        filled = Frame.parse(text, list(outline.values)).join(values.__getitem__)
+        filled = Frame.parse(text, list(message.values)).join(values.__getitem__)
     except NlgError:
         return None
-    memory = dict(outline.memory)
-    return Reply(
-        filled, "template", outline.plan, outline.rows, outline.notes, outline.buttons, memory
-    )
+    trace, memory = message.trace or Trace(), dict(message.memory)
+    return Reply(filled, "template", message.plan, message.rows, trace, message.buttons, memory)

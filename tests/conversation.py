@@ -2,7 +2,7 @@
 
 import json
 
-from nlg_plugin.dialogue.turn import read_turn
+from nlg_plugin.rasa.protocol import read_turn
 
 
 class InProcess:

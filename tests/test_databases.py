@@ -2,7 +2,6 @@
 
 import json
 import threading
-from dataclasses import replace
 
 import pytest
 import sqlalchemy as sa
@@ -14,9 +13,12 @@ import nlg_plugin
 from nlg_plugin.assembly import DEMO
 from nlg_plugin.kb.connections import DatabaseError
 from nlg_plugin.kb.files.table_file import TableFile
-from nlg_plugin.kb.magnitudes import magnitude
 from nlg_plugin.kb.near_values import NearValues
 from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.values import ColumnHint
+from nlg_plugin.query.query import Query, seeking
+from nlg_plugin.query.scope import Scope
 
 SHOP = [
     'CREATE TABLE products (id INTEGER PRIMARY KEY, name TEXT, "Unit Price" NUMERIC(6, 2), '
@@ -59,7 +61,7 @@ def test_they_are_never_written(shop, cli, write):
     assert "only read" in cli("kb", "load", file, "--db", shop, "--replace", fails=True)
     assert "only read" in cli("kb", "drop", "products", "--db", shop, fails=True)
     with pytest.raises(DatabaseError, match=r"read.?only"), KnowledgeBase(shop).snapshot() as kb:
-        kb._connection.exec_driver_sql("DELETE FROM products")
+        kb._transaction.connection.exec_driver_sql("DELETE FROM products")
 
 
 def test_a_loaded_table_with_unknown_marks(database, cli, write):
@@ -83,22 +85,10 @@ def test_a_reader_sees_old_rows_or_new_and_never_a_mix(database):
     loading = threading.Thread(target=lambda: [load(version) for version in range(1, 6)])
     loading.start()
     while loading.is_alive():
-        rows = reader.read(lambda kb: list(kb.rows(kb.table("t"))))
+        rows = reader.read(lambda kb: list(kb.as_stored("t").each()))
         seen.add((len(rows), len({row["version"] for row in rows})))
     assert seen == {(300, 1)}
-    assert reader.read(lambda kb: next(kb.rows(kb.table("t"))))["version"] == "5"
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["-3", "0.5", "9", "10", "1,200", "$5k", "$56.7M"],
-        ["1999-12-31", "3/4/2019", "March 8, 2019", "2019-03-08 10:00", "25/12/2019"],
-        ["12:10 am", "9:30", "10:00", "1 pm"],
-    ],
-)
-def test_numbers_dates_and_times_sort_as_such(cells):
-    assert sorted(set(cells), key=magnitude) == cells
+    assert reader.read(lambda kb: next(kb.as_stored("t").each()))["version"] == "5"
 
 
 names = st.text("abc", min_size=4, max_size=10)
@@ -108,7 +98,9 @@ names = st.text("abc", min_size=4, max_size=10)
 def test_the_nearest_values_are_those_that_brute_force_finds(values, typed):
     distances = {value: OSA.distance(value, typed) for value in values}
     best = min([*distances.values(), 1 if len(typed) < 9 else 2])
-    assert set(NearValues(values).nearest(typed)) == {v for v in values if distances[v] == best}
+    assert set(next(NearValues(values).by_distance(typed), [])) == {
+        v for v in values if distances[v] == best
+    }
 
 
 @given(
@@ -117,7 +109,7 @@ def test_the_nearest_values_are_those_that_brute_force_finds(values, typed):
     st.sampled_from(["Apollo {}", "B{} vitamin", "Route 1.{}"]),
 )
 def test_no_number_is_taken_for_another(a, b, pattern):
-    assert bool(NearValues([pattern.format(a)]).nearest(pattern.format(b))) == (a == b)
+    assert any(NearValues([pattern.format(a)]).by_distance(pattern.format(b))) == (a == b)
 
 
 def test_values_are_found_in_any_column_of_a_wide_table(database):
@@ -125,10 +117,11 @@ def test_values_are_found_in_any_column_of_a_wide_table(database):
     kb.load("wide", TableFile(columns, iter([[f"Value {n}%" for n in range(69)] + ["n/a"]])))
     phrases = [f"value {n}%" for n in range(0, 100, 2)] + ["N/A"]
     with kb.snapshot() as snapshot:
-        table = replace(snapshot.table("wide"), unknown=(("c69", ("n/a",)),))
-        held = snapshot.columns_holding(table, phrases)
+        hints = TableHints("wide", columns={"c69": ColumnHint(unknown=("n/a",))})
+        rows = snapshot.within(snapshot.profile(hints), Scope(columns))
+        held = rows.values.columns_holding(phrases)
         assert held == {f"value {n}%": [f"c{n}"] for n in range(0, 69, 2)}
-        assert snapshot.find(table, {"c0": ["value 0%"]}, ["c69"], 5) == ([{"c69": None}], 1)
+        assert rows.run(Query(seeking({"c0": ["value 0%"]}), ("c69",))).rows == [{"c69": None}]
 
 
 def test_a_reader_that_keeps_its_connection_sees_each_change(database):
@@ -136,5 +129,5 @@ def test_a_reader_that_keeps_its_connection_sees_each_change(database):
     reader, seen = KnowledgeBase(database), []
     for cell, how in (("a", "refuse"), ("b", "replace"), ("c", "append")):
         writer.load("t", TableFile(("x",), iter([[cell]])), how)
-        seen.append(reader.read(lambda kb: kb.find(kb.table("t"), {}, ["x"], 5)[0]))
+        seen.append(reader.read(lambda kb: list(kb.as_stored("t").each())))
     assert seen == [[{"x": "a"}], [{"x": "b"}], [{"x": "b"}, {"x": "c"}]]

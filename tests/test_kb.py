@@ -15,6 +15,9 @@ from hypothesis import strategies as st
 from nlg_plugin.english.folding import fold
 from nlg_plugin.kb.files.table_file import open_table
 from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.query.query import Query, seeking
+from nlg_plugin.query.scope import Scope
 
 CLEAN = "name,zip,note\nZoë,02134,3.10\nNA,,\n"
 ROWS = [{"name": "Zoë", "zip": "02134", "note": "3.10"}, {"name": "NA", "zip": None, "note": None}]
@@ -26,7 +29,10 @@ def shown(cli, table="t"):
 
 def find(where, columns, table="cast"):
     with KnowledgeBase(DEFAULT_URL).snapshot() as kb:
-        return kb.find(kb.table(table), where, columns, 5)
+        profile = kb.profile(TableHints(table))
+        query = Query(seeking(where), tuple(columns), distinct=True, limit=5)
+        result = kb.within(profile, Scope(profile.columns)).run(query)
+        return result.rows, result.total
 
 
 def test_a_bad_row_late_in_a_file_is_rolled_back(cli, write):
@@ -35,7 +41,7 @@ def test_a_bad_row_late_in_a_file_is_rolled_back(cli, write):
     for flag in ("--append", "--replace"):
         cli("kb", "load", bad, "--table", "t", flag, fails=True)
     assert shown(cli) == ROWS
-    assert len(sa.inspect(sa.create_engine(DEFAULT_URL)).get_table_names()) == 3
+    assert len(sa.inspect(sa.create_engine(DEFAULT_URL)).get_table_names()) == 4
 
 
 def test_replace_append_list_and_drop(cli, write):
@@ -67,7 +73,7 @@ def test_a_mistyped_path_creates_no_database(cli):
 
 def test_a_later_format_is_refused(cli, cast):
     with closing(sqlite3.connect("nlg.db")) as database, database:
-        database.execute("UPDATE nlg_format SET version = 2")
+        database.execute("UPDATE nlg_format SET version = 3")
     assert "upgrade nlg-plugin" in cli("kb", "list", fails=True)
 
 
@@ -87,8 +93,11 @@ def test_look_ups_ignore_case_and_accents(cast):
 
 def test_a_match_as_written_wins(cli, write):
     cli("kb", "load", write("t.csv", "word,n\nPolish,1\npolish,2\n"))
-    assert find({"word": ["polish"]}, ["n"], "t") == ([{"n": "2"}], 1)
-    assert find({"word": ["POLISH"]}, ["n"], "t") == ([{"n": "1"}, {"n": "2"}], 2)
+    for word, numbers in (("polish", ["2"]), ("POLISH", ["1", "2"])):
+        reply = json.loads(
+            cli("ask", f"what is the n of {word}", "--table", "t", "--no-models", "--json")
+        )
+        assert [row["n"] for row in reply["rows"]] == numbers
 
 
 def test_look_ups_use_an_index(cli, write):

@@ -26,7 +26,7 @@ from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.triples import triple_fact
 from nlg_plugin.training import pair_training, reinforce
 from nlg_plugin.training.datasets.totto import read_totto
-from nlg_plugin.training.recipe import read_recipe
+from nlg_plugin.training.specs import read_recipe
 
 TRIPLES = [["Ada", "mentor", "Bo"], ["Bo", "city", "Oslo"]]
 TEXTS = ["Ada learnt from Bo, of Oslo.", "In Oslo lives the mentor of Ada, Bo."]

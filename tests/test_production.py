@@ -22,10 +22,10 @@ from postgres import free_port
 from starlette.testclient import TestClient
 
 from nlg_plugin import NlgError
-from nlg_plugin.answering.outline import Outline
 from nlg_plugin.assembly import DEMO
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.folder import SHIPPED
+from nlg_plugin.planning.message import Message
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.server import model_queue, service, wording_cache
 from nlg_plugin.server.app import create_app
@@ -150,7 +150,7 @@ def test_a_full_queue_gives_the_fallback(start, models, monkeypatch):
 
 def test_a_database_that_hangs_blocks_nothing_else(start, monkeypatch):
     client, release = start(deadline=0.2, use_models=False), threading.Event()
-    monkeypatch.setattr(KnowledgeBase, "read", lambda *_: release.wait() and Outline())
+    monkeypatch.setattr(KnowledgeBase, "read", lambda *_: release.wait() and Message())
     assert said(client) == (SORRY, "plain")
     assert client.get("/health").status_code == 200
     release.set()

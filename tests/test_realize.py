@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from nlg_plugin import NlgError, Reply, realize
 from nlg_plugin.cli import main
-from nlg_plugin.wording import realization
+from nlg_plugin.planning import realization
 from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.writer import Writer
 

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
-from nlg_plugin.kb.schema import Table
+from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.rules.reader import read_rules
 
-TABLES = {"cast": Table("cast", "", ("year", "name", "role", "title", "director", "runtime"), 0)}
+TABLES = {"cast": TableFile(("year", "name", "role", "title", "director", "runtime"), iter([]))}
 RULE = "version: 1\nrules:\n  - response: utter_cast\n    table: cast\n"
 
 

@@ -15,7 +15,7 @@ from nlg_plugin.models.planner.model import Planner
 from nlg_plugin.training import corpus
 from nlg_plugin.training.corruption import Corrupter
 from nlg_plugin.training.public import public_examples
-from nlg_plugin.training.recipe import read_recipe
+from nlg_plugin.training.specs import read_recipe
 
 BERT = "sentence-transformers/all-MiniLM-L6-v2"
 

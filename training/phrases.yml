@@ -5,5 +5,5 @@ tables: phrases
 lora_rank: 16
 batch_size: 4
 learning_rate: 0.0015
-steps: 1700
+steps: 1100
 save_every: 50

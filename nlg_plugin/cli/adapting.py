@@ -69,7 +69,7 @@ def adapt(
 
 def _examples(file: Path, table: str | None, db: str | None, rules: Path | None) -> "list[Example]":
     from nlg_plugin.assembly import open_knowledge
-    from nlg_plugin.profile.samples import examine
+    from nlg_plugin.query.scope import Scope
     from nlg_plugin.training import taught
     from nlg_plugin.training.datasets.own import read_pairs
 
@@ -86,7 +86,8 @@ def _examples(file: Path, table: str | None, db: str | None, rules: Path | None)
         name, *others = [table] if table else list(kb.tables()) or [""]
         if others:
             raise NlgError("the database has several tables; name the sentences' with --table")
-        _, samples = examine(kb, knowledge.rules.hints(name))
+        profile = kb.profile(knowledge.rules.hints(name))
+        samples = kb.within(profile, Scope(profile.columns)).samples(are_private=True)
     return taught.from_pairs(read_pairs(file, replace(samples.hints, subject=samples.subject)))
 
 

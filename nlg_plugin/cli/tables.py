@@ -67,6 +67,10 @@ def _load(
                 table or default_table_name(file), with_fields(source, rows=iter(rows)), if_exists
             )
     click.echo(f"{loaded.name}: {loaded.size:,} rows; columns {', '.join(loaded.columns)}")
+    for column, stored in zip(loaded.columns, loaded.layout or (), strict=True):
+        if stored.type.doubts:
+            remedy = f"{stored.type.remedy()} in the rules file"
+            click.echo(f"{column!r} cannot be compared or sorted yet: {remedy}.", err=True)
     return loaded.name
 
 
@@ -116,11 +120,16 @@ def init(folder: Path, port: int, **source: Any) -> None:
             click.echo(f"Kept the table {name!r} that nlg.db already has.", err=True)
         else:
             _load(db, "refuse", **source)
-        _open(db).read(lambda snapshot: write_project(snapshot, name, folder, port))
+        hidden = _open(db).read(lambda snapshot: write_project(snapshot, name, folder, port))
     except OSError as error:
         raise NlgError(
             f"cannot write to {folder} ({error.strerror}); pass another --dir"
         ) from error
+    if hidden:
+        click.echo(
+            f"Hid the columns that look personal or secret: {', '.join(hidden)}. "
+            "To show one, set its `hidden` to false in nlg_rules.yml."
+        )
     serve = "nlg-plugin serve --rules nlg_rules.yml --domain domain.yml"
     click.echo(f"Wrote a Rasa project to {folder}. In that folder, run each in its own terminal:")
     click.echo(f"  {serve}{f' --port {port}' * (port != 5056)}\n  rasa train && rasa shell")
@@ -132,7 +141,10 @@ def init(folder: Path, port: int, **source: Any) -> None:
 def list_tables(db: str | None, as_json: bool) -> None:
     """List the tables, with their sizes and columns."""
     with _open(db).snapshot() as snapshot:
-        tables = [with_fields(t, size=snapshot.count(t, {})) for t in snapshot.tables().values()]
+        tables = [
+            with_fields(table, size=snapshot.as_stored(name).count())
+            for name, table in snapshot.tables().items()
+        ]
     if as_json:
         options.echo_json([{"table": t.name, "rows": t.size, "columns": t.columns} for t in tables])
     else:
@@ -149,7 +161,7 @@ def show(table: str, db: str | None, limit: int | None, as_json: bool) -> None:
     """Print a table's rows, as CSV or JSON."""
     with _open(db).snapshot() as snapshot:
         stored = snapshot.table(table)
-        rows = snapshot.rows(stored, limit)
+        rows = snapshot.as_stored(table).each(limit)
         if as_json:
             options.echo_json(list(rows))
         else:

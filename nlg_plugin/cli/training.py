@@ -21,7 +21,7 @@ _MODELS = ("planner", "generator", "judge", "keywords", "focus", "phrases")
 def train(model: str, recipe: Path, out: Path | None, start: Path | None) -> None:
     """Train a model from a recipe. Run it again to resume."""
     from nlg_plugin.training.pair_recipe import PairRecipe
-    from nlg_plugin.training.recipe import read_recipe
+    from nlg_plugin.training.specs import read_recipe
 
     settings = replace(read_recipe(recipe, model), start=start)
     out = out or Path("runs") / model

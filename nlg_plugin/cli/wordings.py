@@ -43,11 +43,12 @@ def draft(
 ) -> None:
     """Write each rule's wordings to a file. Edits and approvals in it are kept."""
     from nlg_plugin.assembly import writer_for
+    from nlg_plugin.planning.shapes import needed
     from nlg_plugin.wording import signoff
     from nlg_plugin.wording.writer import Writer
 
     kb, rule_set = _open(db, rules)
-    shapes = kb.read(lambda snapshot: signoff.needed(snapshot, rule_set))
+    shapes = kb.read(lambda snapshot: needed(snapshot, rule_set))
     added = signoff.draft(path, shapes, Writer() if no_models else writer_for(rule_set, models))
     click.echo(f"Added {added} entries to {path}. Approve them, then pass --wording {path}.")
 
@@ -66,9 +67,9 @@ def check(
     approved_only: bool,
 ) -> None:
     """Validate rules, domain and tables together, and list wordings that are not approved."""
+    from nlg_plugin.planning.shapes import needed
     from nlg_plugin.rasa.domain import read_domain
     from nlg_plugin.rasa.validation import problems
-    from nlg_plugin.wording import signoff
     from nlg_plugin.wording.approved import ApprovedWording, read_approved
 
     kb, rule_set = _open(db, rules)
@@ -78,7 +79,7 @@ def check(
         click.echo(f"{'Error' if problem.is_error else 'Warning'}: {problem.message}", err=True)
     if any(problem.is_error for problem in found):
         raise click.exceptions.Exit(1)
-    shapes = kb.read(lambda snapshot: signoff.needed(snapshot, rule_set))
+    shapes = kb.read(lambda snapshot: needed(snapshot, rule_set))
     approved = read_approved(wording) if wording else ApprovedWording()
     uncovered = [shape for shape in shapes if not approved.texts(shape)]
     for shape in uncovered:

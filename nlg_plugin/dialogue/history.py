@@ -1,22 +1,14 @@
 """Finds in a tracker's events what the bot last spoke of. The server itself keeps no state."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nlg_plugin.english.user_text import storable
+from nlg_plugin.query.query import Condition, Operator, Query
 
-_FORGETTING = ("restart", "session_started", "reset_slots")
+_MOST_EVENTS = 20_000
 _MOST_ROWS = 50
-
-
-@dataclass(frozen=True)
-class Search:
-    """What an earlier reply looked for. Each test is a column, an operator and a value."""
-
-    tests: tuple[tuple[str, str, str], ...] = ()
-    focus: str | None = None
-    count: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,7 +18,16 @@ class Spoken:
     rows: tuple[dict[str, str], ...] = ()
     table: str | None = None
     pending: str | None = None
-    search: Search | None = None
+    search: Query | None = None
+
+    def among(self, columns: Collection[str]) -> "Spoken":
+        """Without the other columns. What comes back from the tracker grants nothing."""
+        rows = tuple({c: cell for c, cell in row.items() if c in columns} for row in self.rows)
+        search = self.search
+        if search:
+            kept = tuple(c for c in search.conditions if c.column in columns)
+            search = replace(search, conditions=kept)
+        return replace(self, rows=tuple(filter(None, rows)), search=search)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def read_history(events: Sequence[Any]) -> History:
     slots: set[str] = set()
     this_turn: frozenset[str] | None = None
     spoken = None
-    for event in _applied_backwards(events):
+    for event in applied_backwards(events):
         kind = event.get("event")
         if kind == "user" and this_turn is None:
             this_turn = frozenset(slots)
@@ -53,12 +54,12 @@ def read_history(events: Sequence[Any]) -> History:
     return History(spoken, this_turn or frozenset(), frozenset(slots))
 
 
-def _applied_backwards(events: Sequence[Any]) -> Iterator[dict[str, Any]]:
+def applied_backwards(events: Sequence[Any]) -> Iterator[dict[str, Any]]:
     """Undone turns stay in the tracker, before a `rewind`; and undone actions before an `undo`."""
     undoing: list[str] = []
-    for event in reversed(events):
+    for event in reversed(events[-_MOST_EVENTS:]):
         kind = event.get("event") if isinstance(event, dict) else None
-        if kind in _FORGETTING[:2] or (kind in _FORGETTING and not undoing):
+        if kind in ("restart", "session_started") or (kind == "reset_slots" and not undoing):
             return
         if kind in ("rewind", "undo"):
             undoing.append("user" if kind == "rewind" else "action")
@@ -86,12 +87,22 @@ def _spoken(event: dict[str, Any]) -> Spoken | None:
     return Spoken(tuple(map(cells_of, rows)), table, pending, _search(record.get("search")))
 
 
-def _search(record: Any) -> Search | None:
+def search_record(query: Query) -> dict[str, Any]:
+    """How a query is kept in the `nlg` key. Each test is a column, an operator and a value."""
+    tests = [[c.column, c.operator.value, value] for c in query.conditions for value in c.values]
+    return {"tests": tests, "focus": query.focus, "count": query.counts}
+
+
+def _search(record: Any) -> Query | None:
     if not isinstance(record, dict) or not isinstance(tests := record.get("tests"), list):
         return None
-    sound = (t for t in tests[:_MOST_ROWS] if isinstance(t, list) and [*map(type, t)] == [str] * 3)
+    values: dict[tuple[str, Operator], list[str]] = {}
+    for test in tests[:_MOST_ROWS]:
+        if isinstance(test, list) and [*map(type, test)] == [str] * 3 and test[1] in [*Operator]:
+            values.setdefault((test[0], Operator(test[1])), []).append(storable(test[2]))
+    conditions = tuple(Condition(*key, tuple(texts)) for key, texts in values.items())
     focus = record.get("focus") if isinstance(record.get("focus"), str) else None
-    return Search(tuple((c, o, storable(v)) for c, o, v in sound), focus, bool(record.get("count")))
+    return Query(conditions, focus=focus, counts=bool(record.get("count")))
 
 
 def cells_of(row: dict[str, Any]) -> dict[str, str]:

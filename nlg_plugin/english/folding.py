@@ -13,7 +13,7 @@ _PLAIN = str.maketrans(
 )
 # Latin, Greek and Cyrillic accents only: in Japanese or Hindi a combining mark changes the word.
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_LONGEST_KEY = 200  # PostgreSQL cannot index long values
+LONGEST_KEY = 200  # PostgreSQL cannot index long values
 
 
 def fold(text: str) -> str:
@@ -25,4 +25,4 @@ def fold(text: str) -> str:
 
 def index_key(text: str) -> str:
     key = fold(text)
-    return key if len(key) <= _LONGEST_KEY else hashlib.sha256(key.encode()).hexdigest()
+    return key if len(key) <= LONGEST_KEY else hashlib.sha256(key.encode()).hexdigest()

@@ -9,13 +9,13 @@ from pathlib import Path
 from tqdm import tqdm
 
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.planning.graph_text import FreeText, plan_graph
+from nlg_plugin.planning.realization import write
 from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.triples import is_graph
 from nlg_plugin.training.datasets.entry import Entry
 from nlg_plugin.training.metrics.plans import Keys
 from nlg_plugin.wording.drafting import Drafter
-from nlg_plugin.wording.graph_text import FreeText, plan_graph
-from nlg_plugin.wording.realization import write
 from nlg_plugin.wording.writer import Writer
 
 

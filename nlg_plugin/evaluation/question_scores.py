@@ -12,7 +12,7 @@ from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.focus.model import FocusModel
 from nlg_plugin.profile.hints import TableHints
-from nlg_plugin.profile.samples import examine
+from nlg_plugin.query.scope import Scope
 from nlg_plugin.reading.question import QuestionReader
 from nlg_plugin.training.questions import Asked, read_questions
 
@@ -35,7 +35,11 @@ def evaluate(questions: list[Asked], model: FocusModel) -> dict[str, object]:
         kb = KnowledgeBase("sqlite://", create=True)
         kb.load(name, TableFile(tuple(rows[0]), (list(row.values()) for row in rows)))
         with kb.snapshot() as snapshot:
-            reader = QuestionReader(snapshot, *examine(snapshot, TableHints(name)), model)
+            profile = snapshot.profile(TableHints(name))
+            scoped = snapshot.within(
+                profile, Scope(profile.columns, named=frozenset(profile.columns))
+            )
+            reader = QuestionReader(scoped, scoped.samples(are_private=False), model)
             outcomes.update(outcome(one, reader) for one in asked)
     shares = {
         key: round(outcomes[key] / max(1, len(questions)), 4)
@@ -46,10 +50,10 @@ def evaluate(questions: list[Asked], model: FocusModel) -> dict[str, object]:
 
 def outcome(asked: Asked, reader: QuestionReader) -> str:
     reading = reader.read(asked.text)
-    if reading.unknown or reading.unsupported:
+    if reading.unknown or reading.unread_negation or reading.unread_ranking:
         return "asked_back"
     column = (
         reader.counted(reading)
-        or reader.focus(asked.text, reading, list(reading.selection.where)).column
+        or reader.focus(asked.text, reading, list(reading.query.sought)).column
     )
     return "asked_back" if column is None else "right" if column == asked.focus else "wrong_column"

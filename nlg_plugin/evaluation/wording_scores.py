@@ -8,11 +8,13 @@ from typing import Any
 
 from tqdm import tqdm
 
-from nlg_plugin.answering.sentences import order_for
 from nlg_plugin.kb.files.table_file import open_table
-from nlg_plugin.kb.schema import Row, Table
+from nlg_plugin.planning.sentences import Voice
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples
+from nlg_plugin.profile.types import TEXT
+from nlg_plugin.query.query import Row
 from nlg_plugin.rules.rule import Rule
 from nlg_plugin.training.json_lines import read_records
 from nlg_plugin.training.schedule import public_data
@@ -24,7 +26,7 @@ from nlg_plugin.wording.writer import SentenceRequest, Writer
 class Case:
     id: str
     row: Row
-    order: SentenceRequest
+    request: SentenceRequest
 
 
 @dataclass(frozen=True)
@@ -61,12 +63,12 @@ def read_cases(path: Path) -> list[Case]:
         with open_table(file, encoding=record.get("encoding")) as source:
             cells = zip(range(SAMPLE_ROWS), source.rows, strict=False)
             rows = [dict(zip(source.columns, row, strict=True)) for _, row in cells]
-        table = Table(record["table"], "", source.columns, 0)
-        samples = Samples(rows, TableHints(table.name))
+        profile = Profile(TableHints(record["table"]), dict.fromkeys(source.columns, TEXT))
+        samples = Samples(rows, profile, are_private=False)
         stated = {record["focus"], *record["given"], *record["say"]}
         row = {column: cell for column, cell in rows[record["row"]].items() if column in stated}
-        rule = Rule("", table.name, focus=record["focus"], answer=record["answer"])
-        return Case(record["id"], row, order_for(table, rule, samples.hints.facts(row), samples))
+        voice = Voice(Rule(record["id"], profile.name), samples, record["answer"])
+        return Case(record["id"], row, voice.sentence(samples.hints.facts(row), record["focus"]))
 
     return read_records(path, case)
 
@@ -76,10 +78,10 @@ def run(cases: list[Case], writer: Writer) -> list[Outcome]:
     for case in tqdm(cases, desc="plans", mininterval=5):
         unchecked = None
         if writer.drafter:
-            first = writer.drafter.draft(case.order.sample, None, 1).candidates[0]
+            first = writer.drafter.draft(case.request.sample, None, 1).candidates[0]
             if first.frame.plan == first.plan:
-                unchecked = first.frame.fill(case.order.content.facts)
-        outcomes.append(Outcome(case, writer.write(case.order), unchecked))
+                unchecked = first.frame.fill(case.request.content.facts)
+        outcomes.append(Outcome(case, writer.write(case.request), unchecked))
     return outcomes
 
 
@@ -90,7 +92,12 @@ def unlabelled(outcomes: list[Outcome], labels: Labels) -> list[dict[str, object
         case = outcome.case
         for text in filter(None, (outcome.served.text, outcome.unchecked)):
             if (key := label_key(case, text)) not in labels:
-                sheet[key] = {"key": key, "table": case.order.table, "row": case.row, "text": text}
+                sheet[key] = {
+                    "key": key,
+                    "table": case.request.table,
+                    "row": case.row,
+                    "text": text,
+                }
     return [sheet[key] for key in sorted(sheet)]
 
 
@@ -104,7 +111,7 @@ def score(outcomes: list[Outcome], labels: Labels, *, with_models: bool) -> dict
     after = [label for _, label in served]
     return {
         "plans": len(outcomes),
-        "tables": len({outcome.case.order.table for outcome in outcomes}),
+        "tables": len({outcome.case.request.table for outcome in outcomes}),
         "unlabelled": len(unlabelled(outcomes, labels)),
         "generator_share": round(sum(r.source == "generator" for r, _ in served) / len(served), 4),
         "false_before_checks": _rate(before, lambda x: not x.true) if with_models else None,

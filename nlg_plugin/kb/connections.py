@@ -1,33 +1,64 @@
 """Connections to the database, and the transactions on them."""
 
+import logging
+import math
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import SQLAlchemyError
 
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.kb.engine import open_engine
+from nlg_plugin.kb.statement import Statement
+
+logger = logging.getLogger(__name__)
 
 _POSTGRESQL_READ = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
-_POSTGRESQL_WRITE = "SELECT pg_advisory_xact_lock(5056)"  # one load at a time
-_MOST_IDLE = 4
+_POSTGRESQL_CANCELLED = "57014"
+_LOAD_LOCK = 5056  # one load at a time
+_MOST_IDLE = 8
+_STEPS = 20_000  # of SQLite's machine, between looks at the clock
+_LONGEST_BUSY_MS = 5000
 
 
 class DatabaseError(NlgError):
     """The database failed, as opposed to what was asked of it."""
 
 
+class TooSlow(DatabaseError):
+    """A statement was cancelled at its deadline."""
+
+
+class Busy(DatabaseError):
+    """Another process holds SQLite's lock."""
+
+
+class Transaction:
+    """`deadline` is on the clock of `time.monotonic`."""
+
+    def __init__(self, connection: sa.Connection, deadline: float = math.inf) -> None:
+        self.connection, self.deadline = connection, deadline
+
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def fetch(self, statement: Statement, values: Mapping[str, Any]) -> Sequence[Any]:
+        if time.monotonic() > self.deadline:
+            raise TooSlow("the deadline passed between two statements")
+        return statement.fetch(self.connection, values)
+
+
 class Connections:
     """Readers keep their connections: the pool's check-out costs as much as a look-up."""
 
     def __init__(self, url: str, create: bool) -> None:
-        self._engine = _engine(url, create)
-        self._dialect = self._engine.dialect.name
+        self._engine = open_engine(url, create)
+        self.dialect = self._engine.dialect.name
         self._errors = (SQLAlchemyError, self._engine.dialect.loaded_dbapi.Error)
         self._idle: list[sa.Connection] = []
         # One connection holds an in-memory database, and threads take turns at it.
@@ -38,45 +69,49 @@ class Connections:
         return self._engine.url.set(query={}).render_as_string(hide_password=True)
 
     @contextmanager
-    def reading(self) -> Iterator[sa.Connection]:
+    def reading(self, deadline: float = math.inf) -> Iterator[Transaction]:
+        """The database itself cancels a statement that runs past `deadline`."""
         connection = None
         with self._turn:
             try:
                 connection = self._take()
                 try:
-                    self._begin(connection, writes=False)
-                    yield connection
+                    self._begin_reading(connection, deadline)
+                    yield Transaction(connection, deadline)
                 finally:
-                    # SQLAlchemy knows of no transaction that only the driver took part in.
-                    (
-                        connection if connection.in_transaction() else connection.connection
-                    ).rollback()
+                    _roll_back(connection)
             except self._errors as error:
-                if connection is not None and self._dialect != "sqlite":
+                failure = self._failure(error)
+                is_sound = self.dialect == "sqlite" or isinstance(failure, TooSlow)
+                if connection is not None and not is_sound:
                     connection.invalidate()
                     connection.close()
                     self._each_idle(sa.Connection.invalidate)  # they may have been dropped too
                     self._engine.dispose()
-                raise self._failure(error) from error
+                raise failure from error
             finally:
                 if connection is not None and not connection.closed:
                     self._put_back(connection)
 
     @contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
+    def writing(self) -> Iterator[Transaction]:
+        """Waits for any other load to end."""
         with self._turn:
             try:
                 self._each_idle(sa.Connection.close)
                 with self._engine.connect() as connection, connection.begin():
-                    self._begin(connection, writes=True)
-                    yield connection
+                    if not self._begin_writing(connection):
+                        logger.warning("Another load is running; waiting for it to end.")
+                        while not self._begin_writing(connection):
+                            time.sleep(0.2)
+                    yield Transaction(connection)
             except self._errors as error:
                 raise self._failure(error) from error
 
     @contextmanager
     def beside_readers(self) -> Iterator[None]:
         """In SQLite's default mode, a long write would lock a running server out."""
-        if self._dialect != "sqlite" or isinstance(self._engine.pool, sa.StaticPool):
+        if self.dialect != "sqlite" or isinstance(self._engine.pool, sa.StaticPool):
             yield
             return
         self._each_idle(sa.Connection.close)
@@ -106,59 +141,75 @@ class Connections:
                 with closing(self._idle.pop()) as connection:
                     end(connection)
 
-    def _begin(self, connection: sa.Connection, *, writes: bool) -> None:
-        if self._dialect == "sqlite":  # its driver opens no transaction for CREATE or SELECT
-            _allow_writes(connection.connection, writes)
-            connection.connection.cursor().execute("BEGIN IMMEDIATE" if writes else "BEGIN")
-        elif self._dialect == "postgresql":
-            with closing(connection.connection.cursor()) as cursor:
-                cursor.execute(_POSTGRESQL_WRITE if writes else _POSTGRESQL_READ)
+    def _begin_reading(self, connection: sa.Connection, deadline: float) -> None:
+        driver = connection.connection
+        if self.dialect == "sqlite":  # its driver opens no transaction for a SELECT
+            _set_mode(driver, writes=False, deadline=deadline)
+            driver.cursor().execute("BEGIN")
+            return
+        left = deadline - time.monotonic()
+        milliseconds = 0 if left == math.inf else max(1, int(left * 1000))
+        with closing(driver.cursor()) as cursor:
+            if self.dialect == "postgresql":
+                timeout = f"; SET LOCAL statement_timeout = {milliseconds}" if milliseconds else ""
+                cursor.execute(_POSTGRESQL_READ + timeout)
+            elif getattr(connection.dialect, "is_mariadb", False):
+                cursor.execute(f"SET max_statement_time = {milliseconds / 1000}")
+            elif self.dialect == "mysql":
+                cursor.execute(f"SET max_execution_time = {milliseconds}")
+
+    def _begin_writing(self, connection: sa.Connection) -> bool:
+        """False if another load has the lock."""
+        if self.dialect == "postgresql":
+            return bool(connection.scalar(sa.select(sa.func.pg_try_advisory_xact_lock(_LOAD_LOCK))))
+        if self.dialect == "sqlite":
+            driver = connection.connection
+            _set_mode(driver, writes=True, deadline=time.monotonic() + 1)
+            try:
+                driver.cursor().execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if isinstance(self._failure(error), Busy):
+                    return False
+                raise
+            _set_mode(driver, writes=True, deadline=math.inf)
+        return True
 
     def _journal_mode(self, setting: str) -> str | None:
-        with closing(self._engine.raw_connection()) as driver, suppress(sqlite3.OperationalError):
-            _allow_writes(driver, True)
-            cursor = driver.cursor()
-            cursor.execute(f"PRAGMA journal_mode {setting}")
-            return str(cursor.fetchall()[0][0])
+        with suppress(sqlite3.DatabaseError, SQLAlchemyError):
+            with closing(self._engine.raw_connection()) as driver:
+                _set_mode(driver, writes=True, deadline=math.inf)
+                cursor = driver.cursor()
+                cursor.execute(f"PRAGMA journal_mode {setting}")
+                return str(cursor.fetchall()[0][0])
         return None
 
     def _failure(self, error: BaseException) -> DatabaseError:
-        reason = first_line(getattr(error, "orig", None) or error)
+        cause = getattr(error, "orig", None) or error
+        reason, code = first_line(cause), getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        state = getattr(cause, "sqlstate", None) or getattr(cause, "pgcode", None)
+        if code == sqlite3.SQLITE_INTERRUPT or state == _POSTGRESQL_CANCELLED:
+            return TooSlow(f"the database {self} did not answer in time, and was cancelled")
+        if code == sqlite3.SQLITE_BUSY:
+            return Busy(f"the database {self} is locked by another program; try again when it ends")
         return DatabaseError(f"cannot use the database {self} ({reason}); check --db")
 
 
-def _allow_writes(driver: sa.PoolProxiedConnection, writes: bool) -> None:
-    """Only on a change, since the pragma makes SQLite prepare every statement again."""
-    if driver.info.get("writes") != writes:
+def _roll_back(connection: sa.Connection) -> None:
+    if connection.in_transaction():
+        connection.rollback()
+    else:  # SQLAlchemy knows of no transaction that only the driver took part in
+        connection.connection.rollback()
+
+
+def _set_mode(driver: sa.PoolProxiedConnection, *, writes: bool, deadline: float) -> None:
+    """Pragmas are set only on a change, since one makes SQLite prepare every statement again."""
+    info = driver.info
+    if "deadline" not in info:
+        driver.set_progress_handler(lambda: time.monotonic() > info["deadline"], _STEPS)
+    info["deadline"] = deadline
+    # A reader with a deadline does not wait on a lock here: `KnowledgeBase.read` tries again.
+    mode = writes, _LONGEST_BUSY_MS if deadline == math.inf else 0
+    if info.get("mode") != mode:
         driver.cursor().execute(f"PRAGMA query_only = {int(not writes)}")
-        driver.info["writes"] = writes
-
-
-def _engine(url: str, create: bool) -> sa.Engine:
-    try:
-        parsed = sa.make_url(url)
-        if parsed.drivername in ("postgres", "postgresql") and not find_spec("psycopg2"):
-            parsed = parsed.set(drivername="postgresql+psycopg")
-        if parsed.get_backend_name() != "sqlite":
-            quick = parsed.get_driver_name().startswith("psycopg") and not parsed.query.get(
-                "connect_timeout"
-            )
-            waits = {"connect_timeout": 3} if quick else {}
-            return sa.create_engine(parsed, hide_parameters=True, connect_args=waits)
-    except (ArgumentError, ValueError) as error:
-        raise NlgError("--db is not a SQLAlchemy URL; write one like sqlite:///kb.db") from error
-    except ImportError as error:
-        package = "psycopg[binary]" if error.name == "psycopg" else error.name
-        raise NlgError(f"--db needs a driver; run `pip install '{package}'`") from error
-    if parsed.database in (None, "", ":memory:"):
-        shared = {"check_same_thread": False}
-        engine = sa.create_engine(parsed, poolclass=sa.StaticPool, connect_args=shared)
-    elif create or Path(str(parsed.database)).exists():
-        engine = sa.create_engine(parsed, hide_parameters=True)
-    else:
-        raise NlgError(
-            f"there is no database at {parsed.database}; "
-            "check --db, or run `nlg-plugin kb load FILE`"
-        )
-    sa.event.listen(engine, "connect", lambda driver, _: setattr(driver, "isolation_level", None))
-    return engine
+        driver.cursor().execute(f"PRAGMA busy_timeout = {mode[1]}")
+        info["mode"] = mode

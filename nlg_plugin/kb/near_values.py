@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -20,7 +21,7 @@ _FIXED = re.compile(
     rf"\S*\d\S*|\b(?:(?=[xvil])(?:xl|l?x{{0,3}})(?:ix|iv|v?i{{0,3}})|\w|{'|'.join(_NUMBER_WORDS)})\b"
     r"|[^\w\s]|_"
 )
-_LONGEST = 120
+LONGEST = 120
 
 
 def loose(text: str) -> str:
@@ -33,8 +34,13 @@ def loose(text: str) -> str:
     return " ".join("".join(parts).split()).removeprefix("the ")
 
 
+# A question's phrases are looked for in every column.
+_loose_phrase = lru_cache(maxsize=4096)(loose)
+
+
 def typos_allowed(key: str) -> int:
-    return 0 if len(key) < 4 else 1 if len(key) < 9 else 2
+    """None in an email address, where one letter more is somebody else."""
+    return 0 if len(key) < 4 or "@" in key else 1 if len(key) < 9 else 2
 
 
 class NearValues:
@@ -43,7 +49,7 @@ class NearValues:
         self._by_length: dict[int, list[str]] = defaultdict(list)
         for value in values:
             key = loose(value)
-            if key not in self._written and len(key) <= _LONGEST:
+            if key not in self._written and len(key) <= LONGEST:
                 self._by_length[len(key)].append(key)
             self._written[key] = (*self._written.get(key, ()), value)
 
@@ -51,30 +57,30 @@ class NearValues:
         """The values that differ from `text` in case and accents at most."""
         return [value for value in self._written.get(loose(text), ()) if fold(value) == fold(text)]
 
-    def nearest(self, text: str) -> list[str]:
-        """The values with the fewest typos between them and `text`. One alone is a clear match."""
-        key = loose(text)
-        if not key or key in self._written:
-            return _distinct(self._written[key]) if key else []
+    def among(self, texts: Iterable[str]) -> list[str]:
+        """Those that may be values."""
+        return [text for text in texts if _loose_phrase(text) in self._written]
+
+    def by_distance(self, text: str) -> Iterator[list[str]]:
+        """The values with no typo between them and `text`, then those with one, and so on."""
+        if not (key := loose(text)):
+            return
+        if key in self._written:
+            yield list(self._written[key])
         fixed = _fixed_parts(key)
         for typos in range(1, typos_allowed(key) + 1):
             near = [
                 other
                 for length in range(len(key) - typos, len(key) + typos + 1)
-                for other, _, _ in process.extract(
+                for other, distance, _ in process.extract(
                     key, self._by_length.get(length, ()), scorer=OSA.distance,
                     score_cutoff=typos, limit=None,
                 )
-                if _fixed_parts(other) == fixed
+                if distance == typos and _fixed_parts(other) == fixed
             ]  # fmt: skip
             if near:
-                return _distinct(value for other in sorted(near) for value in self._written[other])
-        return []
+                yield [value for other in sorted(near) for value in self._written[other]]
 
 
 def _fixed_parts(key: str) -> list[str]:
     return [part for part in _FIXED.findall(key) if part]
-
-
-def _distinct(values: Iterable[str]) -> list[str]:
-    return list({fold(value): value for value in sorted(values, reverse=True)}.values())[::-1]

@@ -1,14 +1,16 @@
 """How tables lie in the database. docs/formats.md describes it."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import mysql
 
-FORMAT_VERSION = 1
+from nlg_plugin.english.folding import LONGEST_KEY
+from nlg_plugin.profile.types import ColumnType
 
-Row = dict[str, str | None]
+FORMAT_VERSION = 2
+STORAGE_PREFIX = "nlg_rows_"
 
 METADATA = sa.MetaData()
 FORMAT = sa.Table("nlg_format", METADATA, sa.Column("version", sa.Integer, nullable=False))
@@ -20,44 +22,75 @@ CATALOG = sa.Table(
     sa.Column("headers", sa.JSON, nullable=False),
     sa.Column("size", sa.Integer, nullable=False),
 )
+LAYOUTS = sa.Table(
+    "nlg_layouts",
+    METADATA,
+    sa.Column("storage", sa.String(64), primary_key=True),
+    sa.Column("layout", sa.JSON, nullable=False),
+)
+
+_MYSQL = ("mysql", "mariadb")
+_BYTEWISE = "utf8mb4_bin"  # by default MySQL takes Ann for ANN
+_TEXT = sa.Text().with_variant(mysql.MEDIUMTEXT(collation=_BYTEWISE), *_MYSQL)
+_KEY = sa.String(LONGEST_KEY).with_variant(sa.String(LONGEST_KEY, _BYTEWISE), *_MYSQL)
+SIZE = sa.Numeric().with_variant(sa.Numeric(65, 20), *_MYSQL)
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    """A very wide table has no room for every key and size. Those are worked out when needed."""
+
+    type: ColumnType
+    has_key: bool
+    has_size: bool
+
+    @property
+    def has_local(self) -> bool:
+        return self.has_size and self.type.is_zoned
 
 
 @dataclass(frozen=True)
 class Table:
-    """A loaded table. Users' names are data in the catalog, and never become SQL identifiers."""
+    """A loaded table, or with no `size` the database's own. `version` changes when it does.
+
+    A loaded table's names are data in the catalog, and never become SQL identifiers. It has no
+    `layout` if it is still in format 1.
+    """
 
     name: str
-    storage: str
     columns: tuple[str, ...]
-    size: int
-    unknown: tuple[tuple[str, tuple[str, ...]], ...] = ()  # for a column, texts that mean "empty"
+    version: str
+    sql: sa.Table = field(compare=False)
+    size: int | None = None
+    layout: tuple[StoredColumn, ...] | None = field(default=None, compare=False)
 
     @property
-    def sql(self) -> sa.Table:
-        return _storage_table(self.storage, len(self.columns))
+    def is_loaded(self) -> bool:
+        return self.size is not None
 
-    def text(self, column: str) -> sa.ColumnElement[Any]:
-        return self.sql.c[f"text_{self.columns.index(column)}"]
+    def cell(self, column: str) -> sa.Column[Any]:
+        return self.sql.c[f"text_{self.columns.index(column)}" if self.is_loaded else column]
 
-    def key(self, column: str) -> sa.ColumnElement[Any]:
-        return self.sql.c[f"key_{self.columns.index(column)}"]
-
-    def place(self) -> sa.ColumnElement[Any]:
-        """A number that puts the rows in a stable order."""
-        return self.sql.c.id
-
-    def known(self, column: str) -> sa.ColumnElement[Any]:
-        """The cell, or NULL where a hint says that its text means unknown."""
-        text, marks = self.text(column), dict(self.unknown).get(column)
-        return sa.case((text.in_(marks), None), else_=text) if marks else text
+    def beside(self, part: str, column: str) -> sa.Column[Any] | None:
+        """The "key", "size" or "local" that is stored with a loaded table's cell."""
+        return self.sql.c.get(f"{part}_{self.columns.index(column)}") if self.is_loaded else None
 
 
-@lru_cache(maxsize=256)
-def _storage_table(storage: str, width: int) -> sa.Table:
-    return sa.Table(
+def loaded_table(
+    name: str,
+    storage: str,
+    columns: tuple[str, ...],
+    size: int,
+    layout: tuple[StoredColumn, ...] | None,
+) -> Table:
+    stored = list(enumerate(layout or [StoredColumn(ColumnType(), True, False)] * len(columns)))
+    sql = sa.Table(
         storage,
         sa.MetaData(),
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-        *(sa.Column(f"text_{n}", sa.Text) for n in range(width)),
-        *(sa.Column(f"key_{n}", sa.String(200), index=True) for n in range(width)),
+        *(sa.Column(f"text_{n}", _TEXT) for n, _ in stored),
+        *(sa.Column(f"key_{n}", _KEY, index=True) for n, c in stored if c.has_key),
+        *(sa.Column(f"size_{n}", SIZE, index=True) for n, c in stored if c.has_size),
+        *(sa.Column(f"local_{n}", SIZE, index=True) for n, c in stored if c.has_local),
     )
+    return Table(name, columns, f"{storage}:{size}", sql, size, layout)

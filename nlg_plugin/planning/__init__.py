@@ -1,1 +1,1 @@
-"""From a result to a message: what to say, before it has any words."""
+"""From a result to a message: which sentences it needs, and which facts go in each."""

@@ -20,7 +20,7 @@ def content_of(facts: Facts, hints: TableHints) -> Content:
         keys = [fact.key for fact in cells]
         if not cells:
             raise NlgError("`facts` holds no values; give at least one")
-        subject = hints.sure_subject([dict(zip(keys, cells, strict=True))], keys)
+        subject = hints.sure_subject(dict(zip(keys, cells, strict=True)))
         return hints.content(cells, subject, None, None)
     if isinstance(facts, list | tuple) and facts and all(map(_is_triple, facts)):
         texts = ([storable(str(part)) for part in triple] for triple in facts)

@@ -11,26 +11,34 @@ from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_stat
 
 @dataclass(frozen=True)
 class TableHints:
+    """`owner` maps a column to a slot. With `has_askers`, some rule seems to bind rows to one."""
+
     name: str
     label: str | None = None
     subject: str | None = None
     columns: Mapping[str, ColumnHint] = field(default_factory=dict)
+    owner: Mapping[str, str] = field(default_factory=dict)
+    has_askers: bool = False
+
+    @property
+    def never_said(self) -> frozenset[str]:
+        return frozenset([*self.owner, *(c for c, hint in self.columns.items() if hint.hidden)])
+
+    def column(self, name: str) -> ColumnHint:
+        return self.columns.get(name, NO_HINT)
 
     @property
     def shown_name(self) -> str:
         return self.label or label_of(self.name)
 
     def fact(self, column: str, cell: str) -> Fact:
-        return fact_of(column, cell, self.columns.get(column, NO_HINT))
+        return fact_of(column, cell, self.column(column))
 
     def facts(self, row: Mapping[str, str | None]) -> list[Fact]:
         return [self.fact(column, cell) for column, cell in row.items() if cell]
 
     def column_label(self, column: str) -> str:
-        return self.columns.get(column, NO_HINT).label or label_of(column)
-
-    def is_day_first(self, column: str) -> bool:
-        return self.columns.get(column, NO_HINT).date_style == "day-first"
+        return self.column(column).label or label_of(column)
 
     def with_evidence(self, rows: Sequence[Mapping[str, str | None]]) -> "TableHints":
         """A "no" among "en" and "fr" is a language. Only 0 and 1 under `approved` are answers."""
@@ -51,14 +59,15 @@ class TableHints:
         """The hinted subject, else the column most like a row's name, else the first."""
         return self.subject or max(columns, key=lambda c: self._likeness(c, c == columns[0]))
 
-    def sure_subject(
-        self, rows: Sequence[Mapping[str, Fact]], columns: Sequence[str]
-    ) -> str | None:
-        """None when nothing shows that the column names a row: an airline is not a flight."""
-        subject = self.subject_among(columns)
-        facts = [row[subject] for row in rows if subject in row]
+    def sure_subject(self, row: Mapping[str, Fact]) -> str | None:
+        """The column that names a lone row, if anything shows that one does."""
+        subject = self.subject_among(list(row))
+        return subject if self.names_rows(subject, [row[subject]]) else None
+
+    def names_rows(self, column: str, facts: Sequence[Fact]) -> bool:
+        """Whether a hint, the header or the column's `facts` show that it names a row."""
         distinct = len(set(facts)) == len(facts) and all(f.kind is Kind.TEXT for f in facts)
-        return subject if self.subject or self._likeness(subject, False) or distinct else None
+        return bool(self.subject or self._likeness(column, False) or distinct)
 
     def _likeness(self, column: str, is_first: bool) -> int:
         things = {singular(word) for word in header_words(self.label or self.name)}

@@ -5,14 +5,15 @@ be reused, it does not depend on the order of requests, and no user's words reac
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from nlg_plugin.kb.magnitudes import magnitude
-from nlg_plugin.kb.schema import Row, Table
-from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.english.grammar import words_of
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.types import TEXT, ColumnType
 from nlg_plugin.profile.values import list_fact
 
 SAMPLE_ROWS = 100
@@ -30,32 +31,46 @@ _STAND_INS = {
     Kind.TIME: "17:30",
     Kind.YES_NO: "yes",
 }
+_TEXT_BY_LABEL = {"address": "1 Example Street", "email": "someone@example.com", "id": "A123"}
+_TEXT_BY_LABEL |= {"phone": "555-0123", "number": "A123", "code": "A123", "status": "open"}
+
+Cells = Mapping[str, str | None]
 
 
 class Samples:
-    """A table's first rows as facts, with the hints and the subject that they bear out."""
+    """The first rows in a scope, with the hints and the subject that they bear out.
 
-    def __init__(self, rows: list[Row], hints: TableHints) -> None:
-        self.hints = hints = hints.with_evidence(rows)
-        self.rows = [{fact.key: fact for fact in hints.facts(row)} for row in rows]
-        self.subject = hints.sure_subject(self.rows, list(rows[0])) if rows else hints.subject
-        self._columns: dict[str, dict[Fact, None]] = defaultdict(dict)
-        for fact in (fact for row in self.rows for fact in row.values()):
-            self._columns[fact.key][fact] = None
-        self._cells = rows
+    With `are_private`, the rows show the table's build, and stand-ins take their place elsewhere.
+    """
+
+    def __init__(self, rows: Sequence[Cells], profile: Profile, *, are_private: bool) -> None:
+        self.profile, self.cells, self.are_private = profile, rows, are_private
+        self.hints = profile.hints.with_evidence(rows)
         self._alike: dict[object, tuple[Fact, ...]] = {}
 
+    @classmethod
+    def without_rows(cls, columns: Sequence[str] = ()) -> "Samples":
+        """For facts that come from no table."""
+        subject = TableHints("").subject_among(columns) if columns else None
+        profile = Profile(TableHints("", subject=subject), dict.fromkeys(columns, TEXT))
+        return cls([], profile, are_private=False)
+
+    def with_type(self, column: str, kind: ColumnType) -> "Samples":
+        profile = Profile(self.profile.hints, {**self.profile.types, column: kind})
+        return Samples(self.cells, profile, are_private=self.are_private)
+
     @cached_property
-    def measures(self) -> dict[str, str]:
-        """The columns that mostly hold a "number", "year", "date" or "time"."""
-        measures = {}
-        for key, facts in self._columns.items():
-            sizes = [magnitude(cell) for row in self._cells if (cell := row[key])]
-            [(kind, _)] = Counter(size and size[0] for size in sizes).most_common(1)
-            first = next(iter(facts)).kind
-            if kind and first is not Kind.YES_NO:
-                measures[key] = "year" if first is Kind.YEAR else kind
-        return measures
+    def rows(self) -> list[dict[str, Fact]]:
+        return [{fact.key: fact for fact in self.hints.facts(row)} for row in self.cells]
+
+    @cached_property
+    def subject(self) -> str | None:
+        """None when nothing shows that a column names a row: an airline is not a flight."""
+        if not self.cells:
+            return self.hints.subject
+        name = self.profile.subject
+        facts = [self.hints.fact(name, cell) for row in self.cells if (cell := row.get(name))]
+        return name if self.hints.names_rows(name, facts) else None
 
     @cached_property
     def repeats(self) -> set[str]:
@@ -64,13 +79,14 @@ class Samples:
 
     def many_valued(self, subject: str, apart_from: str | None) -> set[str]:
         """The columns that often differ between rows of one subject, and so cannot identify it."""
-        groups: dict[str | None, list[Row]] = defaultdict(list)
-        for row in self._cells:
-            if row[subject] != apart_from:
-                groups[row[subject]].append(row)
+        groups: dict[str | None, list[Cells]] = defaultdict(list)
+        for row in self.cells:
+            if row.get(subject) != apart_from:
+                groups[row.get(subject)].append(row)
         varied = Counter(
             column
             for rows in groups.values()
+            if len(rows) > 1
             for column in rows[0]
             if len({row[column] for row in rows}) > 1
         )
@@ -78,6 +94,8 @@ class Samples:
 
     def like(self, content: Content) -> Content:
         """The same columns and kinds of value, from the first row that fits best."""
+        if self.are_private:
+            return content.with_facts(tuple(map(stand_in, content.facts)))
         shape = tuple((fact.key, fact.label, fact.kind) for fact in content.facts)
         if (facts := self._alike.get(shape)) is None:
 
@@ -90,7 +108,15 @@ class Samples:
         return content.with_facts(facts)
 
     def column(self, key: str) -> list[Fact]:
-        return list(self._columns.get(key, ()))
+        """Its distinct values."""
+        return self._columns.get(key, [])
+
+    @cached_property
+    def _columns(self) -> dict[str, list[Fact]]:
+        columns: dict[str, dict[Fact, None]] = defaultdict(dict)
+        for fact in (fact for row in self.rows for fact in row.values()):
+            columns[fact.key][fact] = None
+        return {key: list(facts) for key, facts in columns.items()}
 
     def _other(self, fact: Fact) -> Fact:
         column = self.column(fact.key)
@@ -98,16 +124,11 @@ class Samples:
             return same[0]
         if fact.kind is Kind.LIST and len(column) > 1:
             return list_fact(column[:2], 2)
-        return replace(fact, value=_STAND_INS[fact.kind])
+        return stand_in(fact)
 
 
-def examine(kb: Snapshot, hints: TableHints) -> tuple[Table, Samples]:
-    """The table as its hints describe it. Samples are read again when it has changed."""
-    table = kb.table(hints.name)
-    if unknown := tuple((c, hint.unknown) for c, hint in hints.columns.items() if hint.unknown):
-        table = replace(table, unknown=tuple(pair for pair in unknown if pair[0] in table.columns))
-
-    def read() -> Samples:
-        return Samples(list(kb.rows(table, SAMPLE_ROWS)), hints)
-
-    return table, kb.memory.of(("samples", table.name), (table, hints), read)
+def stand_in(fact: Fact) -> Fact:
+    """A fact of the same kind that is nobody's."""
+    last = "".join(words_of(fact.label)[-1:])
+    by_label = _TEXT_BY_LABEL.get(last) if fact.kind is Kind.TEXT else None
+    return replace(fact, value=by_label or _STAND_INS[fact.kind])

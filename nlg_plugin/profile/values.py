@@ -7,6 +7,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 
+from nlg_plugin.english.dates import MONTHS
 from nlg_plugin.english.grammar import is_plural, join_list, singular
 from nlg_plugin.english.headers import header_words, label_of, split_unit
 from nlg_plugin.profile.facts import Fact, Kind
@@ -15,10 +16,7 @@ FORMATS = ("auto", "verbatim", "number", "year", "date", "money", "yes/no", "lis
 DATE_STYLES = ("month-first", "day-first")
 
 _LONGEST_KEPT = 200  # characters of a cell whose fact is remembered
-_MONTHS = (
-    "January February March April May June July August September October November December".split()
-)
-_MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in _MONTHS) + ")"
+_MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in MONTHS) + ")"
 _NUMBER = re.compile(r"(-?)(\d{1,3}(?:,\d{3})+|0|[1-9]\d*)(\.\d+)?")
 _CURRENCIES = tuple("$£€¥₹")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -46,8 +44,11 @@ class ColumnHint:
     unit: str | None = None
     currency: str | None = None
     format: str = "auto"
-    date_style: str = "month-first"
+    date_style: str | None = None
+    decimal: str | None = None
     unknown: tuple[str, ...] = ()
+    hidden: bool | None = None
+    separators: str = ",;|"
 
 
 NO_HINT = ColumnHint()
@@ -63,13 +64,15 @@ def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:
     if (truth := _truth(words, cell, hint)) is not None:
         return Fact(column, label, "yes" if truth else "no", Kind.YES_NO)
     if hint.format == "list":
-        items = [item.strip() for item in re.split(r"[,;|]", cell) if item.strip()]
+        items = list_items(cell, hint.separators)
         if len(items) > 1:
             return Fact(column, label, join_list(items), Kind.LIST)
     if number := _NUMBER.fullmatch(cell):
+        if hint.decimal == "comma" and not cell.isdigit():
+            return Fact(column, label, cell, Kind.NUMBER)
         return _number_fact(column, number, hint)
     if hint.format in ("auto", "date") and (day := _iso_date(cell)):
-        month = _MONTHS[day.month - 1]
+        month = MONTHS[day.month - 1]
         if hint.date_style == "day-first":
             return Fact(column, label, f"{day.day} {month} {day.year}", Kind.DATE)
         return Fact(column, label, f"{month} {day.day}, {day.year}", Kind.DATE)
@@ -77,6 +80,10 @@ def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:
 
 
 _remembered_fact = lru_cache(maxsize=8192)(_fact)
+
+
+def list_items(cell: str, separators: str) -> list[str]:
+    return [item for part in re.split(f"[{separators}]", cell) if (item := part.strip())]
 
 
 def list_fact(facts: Sequence[Fact], total: int) -> Fact:
@@ -91,6 +98,17 @@ def names_a_state(column: str) -> bool:
     """`approved` or `fraud_flag`, but not `games_played`, which counts."""
     words = header_words(column)
     return bool(words) and words[-1].endswith(_STATE_ENDINGS) and not any(map(is_plural, words))
+
+
+def names_a_year(column: str) -> bool:
+    words = set(header_words(column))
+    return bool(words & _YEAR_WORDS) and not words & (_QUANTITY_WORDS | {"per"})
+
+
+def is_naming(column: str) -> bool:
+    """Whether its numbers name things, as an ID does, and measure nothing."""
+    words = set(header_words(column))
+    return bool(words & _NAMING_WORDS) and "of" not in words
 
 
 def _truth(words: Sequence[str], cell: str, hint: ColumnHint) -> bool | None:
@@ -114,10 +132,9 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
     label, unit = hint.label or label, hint.currency or hint.unit or unit
     is_whole = not fraction.strip(".0")
     looks_like_year = re.fullmatch(r"1\d{3}|2[01]\d\d", sign + whole) and is_whole and not unit
-    dated = bool(words & _YEAR_WORDS) and not words & (_QUANTITY_WORDS | {"per"})
-    if (hint.format == "year" and is_whole) or (looks_like_year and dated):
+    if (hint.format == "year" and is_whole) or (looks_like_year and names_a_year(column)):
         return Fact(column, label, cell if hint.format == "verbatim" else sign + whole, Kind.YEAR)
-    names = hint.format == "auto" and bool(words & _NAMING_WORDS) and "of" not in words
+    names = hint.format == "auto" and is_naming(column)
     if fraction and hint.format != "verbatim" and not names:
         whole, fraction = _rounded(whole, fraction, is_money=hint.format == "money")
     if hint.format in ("number", "money") or (hint.format == "auto" and not names):

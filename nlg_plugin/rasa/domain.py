@@ -6,11 +6,12 @@ import logging
 import random
 import tarfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from nlg_plugin.dialogue.filling import Declared, FilledBy
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.rasa.placeholders import fill
@@ -21,6 +22,7 @@ logger = logging.getLogger(__name__)
 Variation = dict[str, Any]
 
 _SECTIONS = {"responses", "intents", "entities", "slots", "actions"}
+_BY_CODE = ("custom", "controlled")  # the slot mappings that take nothing from the user
 _FILLED = ("text", "image", "custom", "buttons", "attachment", "quick_replies")
 # Rasa fails the whole action when a reply has any other type under these keys.
 _TYPES = {"text": str, "image": str, "custom": dict, "attachment": dict, "metadata": dict}
@@ -31,6 +33,7 @@ _TYPES |= {"buttons": list, "quick_replies": list, "elements": list}
 class Domain:
     responses: Mapping[str, list[Variation]] = field(default_factory=dict)
     names: Mapping[str, set[str]] = field(default_factory=dict)  # of intents, slots and so on
+    declared: Declared = field(default_factory=Declared)
 
     def message(self, turn: Turn) -> dict[str, Any] | None:
         """None when no variation fits. The request's `id` is ignored: it is no random pick."""
@@ -85,7 +88,22 @@ def read_domain(path: Path) -> Domain:
             if not isinstance(variations, list) or not all(isinstance(v, dict) for v in variations):
                 raise NlgError(f"{place} must be a list of variations, such as `- text: Hello`")
             responses[str(name)] = [_sendable(variation, place) for variation in variations]
-    return Domain(responses, _names(domains.values()))
+    names = _names(domains.values())
+    slots = dict(slot for document in domains.values() for slot in _slots(document))
+    return Domain(responses, names, Declared(slots, frozenset(names.get("entities", ()))))
+
+
+def _slots(document: dict[str, Any]) -> Iterator[tuple[str, FilledBy]]:
+    """A mapping of a type that we do not know is taken to read the user's words."""
+    slots = document.get("slots")
+    for name, slot in slots.items() if isinstance(slots, dict) else ():
+        mappings = slot.get("mappings") if isinstance(slot, dict) else None
+        if not isinstance(mappings, list):
+            yield str(name), FilledBy.UNSAID
+        elif all(isinstance(m, dict) and m.get("type") in _BY_CODE for m in mappings):
+            yield str(name), FilledBy.CODE
+        else:
+            yield str(name), FilledBy.USER
 
 
 def _names(documents: Iterable[dict[str, Any]]) -> dict[str, set[str]]:

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from nlg_plugin.dialogue.filling import FilledBy
 from nlg_plugin.errors import suggest
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.profile.samples import examine
+from nlg_plugin.query.query import Condition, Operator, Query
+from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.domain import Domain
 from nlg_plugin.rules.rule import Rule, RuleSet
 
@@ -20,33 +22,58 @@ class Problem:
 
 
 def problems(kb: Snapshot, rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
+    yield from owner_problems(rules, domain)
     for rule in rules.rules:
         found = [
-            *_against_table(kb, rules, rule),
+            *(_against_table(kb, rules, rule) if rule.table else ()),
             *(_against_domain(rule, domain) if domain else ()),
         ]
         found += [Problem(rule.brief.lacks)] if rule.brief and rule.brief.lacks else []
         yield from (Problem(f"{rule.origin}: {p.message}", p.is_error) for p in found)
 
 
+def owner_problems(rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
+    """An owner's slot must be one that only the developer's code can fill."""
+    for table, slot in ((h.name, slot) for h in rules.tables.values() for slot in h.owner.values()):
+        owner = f"the slot {slot!r}, which says whose rows of {table!r} may be read,"
+        fix = "give it only the mapping `type: custom`, and set it in an action"
+        mappings = domain.declared.slots.get(slot) if domain else None
+        if domain is None:
+            yield Problem(f"{owner} was not checked; pass --domain", is_error=False)
+        elif mappings is FilledBy.USER:
+            yield Problem(f"{owner} can be filled from the user's words; {fix}")
+        elif mappings is FilledBy.UNSAID:
+            yield Problem(f"{owner} has no `mappings`, so Rasa may fill it from a message; {fix}")
+        elif mappings is None:
+            yield Problem(f"{owner} is not in the domain; {suggest(slot, domain.declared.slots)}")
+
+
 def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem]:
-    if not rule.table:
+    profile = kb.profile(rules.hints(rule.table))
+    rows = kb.within(profile, Scope(profile.columns))
+    if not rows.run(Query(columns=profile.columns[:1], limit=1, totalled=False)).rows:
+        yield Problem(f"table {profile.name!r} has no rows; load some", is_error=False)
         return
-    table, samples = examine(kb, rules.hints(rule.table))
-    if not samples.rows:
-        yield Problem(f"table {table.name!r} has no rows; load some", is_error=False)
-        return
-    for test in rule.where:
-        if test.operator not in ("is", "not") and test.column not in samples.measures:
+    if rule.sort and (kind := profile.types[rule.sort.column]).doubts:
+        yield Problem(f"cannot sort by {rule.sort.column!r}: {kind.remedy()}")
+    for condition in rule.where:
+        column, kind = condition.column, profile.types[condition.column]
+        values = condition.values if isinstance(condition, Condition) else ()
+        if condition.operator in (Operator.IS, Operator.NOT):
+            continue
+        if not kind.is_comparable:
+            needs = f"`{condition.operator}` needs numbers, dates or times"
+            yield Problem(f"{needs}, and cannot compare {column!r}: {kind.remedy()}")
+        elif unfit := [value for value in values if kind.bound(value) is None]:
             yield Problem(
-                f"`{test.operator}` needs numbers, dates or times, and {test.column!r} holds "
-                "other text; name another column, or declare its `unknown` marks"
+                f"{unfit[0]!r} is not a {kind.family} like those of {column!r}; correct it"
             )
-        for value in test.operand.constant if test.operator == "is" else ():
-            if not kb.holds(table, test.column, value):
-                near = kb.near_values(table, test.column).nearest(value)
+    for constant in (c for c in rule.constants if c.operator is Operator.IS):
+        for value in constant.values:
+            if not rows.values.holds(constant.column, value, constant.match):
+                near = rows.values.nearest(constant.column, value)
                 fix = f"did you mean {near[0]!r}?" if near else "the rule finds nothing"
-                yield Problem(f"no row has {value!r} as its {test.column!r}; {fix}", bool(near))
+                yield Problem(f"no row has {value!r} as its {constant.column!r}; {fix}", bool(near))
 
 
 def _against_domain(rule: Rule, domain: Domain) -> Iterator[Problem]:
@@ -75,15 +102,21 @@ def _against_domain(rule: Rule, domain: Domain) -> Iterator[Problem]:
         )
     inputs = {*names.get("entities", ()), *names.get("slots", ())}
     outside = rule.outside_values(()) if not rule.table else []
-    for name in dict.fromkeys([*(test.operand.name for test in rule.inputs), *outside]):
+    for name in dict.fromkeys([*(hole.name for hole in rule.holes), *outside]):
         yield from unknown("entity or slot", name, inputs, True)
-    for operand in (test.operand for test in rule.inputs):
-        if operand.role:
-            yield from unknown(
-                "entity role", f"{operand.name}:{operand.role}", names.get("roles", ()), True
+    for hole in rule.holes:
+        if hole.may_name_the_asker and domain.declared.slots.get(hole.slot or "") is FilledBy.USER:
+            yield Problem(
+                f"users can fill the slot {hole.slot!r}, and so read the rows of any "
+                f"{hole.column!r}; if those are private, give the table an `owner`",
+                is_error=False,
             )
-        if operand.slot and operand.slot != operand.name:
-            yield from unknown("slot", operand.slot, names.get("slots", ()), False)
+        if hole.role:
+            yield from unknown(
+                "entity role", f"{hole.name}:{hole.role}", names.get("roles", ()), True
+            )
+        if hole.slot and hole.slot != hole.name:
+            yield from unknown("slot", hole.slot, names.get("slots", ()), False)
     for text in rule.otherwise.values():
         if text.startswith("utter_"):
             yield from unknown("response", text, domain.responses, False)

@@ -5,10 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from nlg_plugin.english.grammar import content_stems, stem, words_of
-from nlg_plugin.kb.selection import Conditions
+from nlg_plugin.query.query import Sought
 from nlg_plugin.reading.mentions import MASK, Mention
+from nlg_plugin.reading.negation import denied_flag
 from nlg_plugin.reading.references import Reference
 
 YES_OR_NO = re.compile(
@@ -21,6 +23,14 @@ _POINTERS = [
     ("played|plays|as", "role character part", 1),
     ("in", "city location town country state region film movie title year", 1),
 ]
+
+
+class Fit(NamedTuple):
+    """How likely a reading is. A greater one is likelier."""
+
+    finds_rows: bool
+    pointers: int  # the weight of the words that name its columns
+    columns: int
 
 
 class Assigner:
@@ -38,8 +48,8 @@ class Assigner:
         mentions: Sequence[Mention],
         preferred: Collection[str],
         about_one: Reference | None,
-        count: Callable[[Conditions], int],
-    ) -> tuple[tuple[Mention, ...], dict[str, list[str]], tuple[bool, int, int]]:
+        count: Callable[[Sought], int],
+    ) -> tuple[tuple[Mention, ...], dict[str, list[str]], Fit]:
         """Gives each value a column: the one that is named beside it, else one that finds rows."""
         choices = []
         for mention in mentions:
@@ -53,7 +63,8 @@ class Assigner:
             r"(?i)\b(which|who|what's|any)\b", text
         ) or self._nouns & content_stems(rest)
         searching = searching and bool(mentions or asks_for_rows)
-        flags = {column: ["yes"] for column in self._named_flags(rest)} if searching else {}
+        named = self._named_flags(rest) if searching else []
+        flags = {c: ["no" if denied_flag(rest, self._labels[c]) else "yes"] for c in named}
         options = []
         for choice in itertools.islice(itertools.product(*choices), 32):
             where: dict[str, list[str]] = {}
@@ -62,7 +73,7 @@ class Assigner:
             if self._subject not in where:
                 where = flags | where
             rows = count(where) if where else 0
-            fit = (rows > 0, sum(pointed for _, pointed in choice), len(where))
+            fit = Fit(rows > 0, sum(pointed for _, pointed in choice), len(where))
             options.append(((fit, self._subject in where, rows), choice, where))
         (fit, _, _), choice, where = max(options, key=lambda option: option[0])
         chosen = (replace(m, columns=(c,)) for m, (c, _) in zip(mentions, choice, strict=True))

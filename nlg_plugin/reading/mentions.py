@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nlg_plugin.english.grammar import FUNCTION_WORDS, singular, stem, words_of
 from nlg_plugin.english.headers import label_of
 from nlg_plugin.kb.near_values import loose
-from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.value_search import ValueSearch
 from nlg_plugin.models.keywords.inflection import possible_lemmas
 from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
 
 MASK = "\0"
@@ -49,27 +50,41 @@ class Mention:
     columns: tuple[str, ...]
 
 
+@lru_cache(maxsize=256)
+def _header_words(
+    profile: Profile, columns: tuple[str, ...]
+) -> tuple[set[str], set[str], list[tuple[re.Pattern[str], str]]]:
+    """The roots of the table's own words, the headers' tokens, and the headers with digits."""
+    hints = profile.hints
+    names = [profile.name, hints.label or "", *columns]
+    labels = [*names, *map(label_of, names), *map(hints.column_label, columns)]
+    numbered = []
+    for column in columns:
+        parts = re.findall(r"\d+|[^\W\d_]+", column)
+        if any(map(str.isdigit, parts)):
+            pattern = r"(?<![\w.,])" + r"[\W_]{0,3}".join(parts) + r"(?!\w|[.,]\d)"
+            numbered.append((re.compile(pattern, re.IGNORECASE), column))
+    tokens = {token for column in columns for token in re.findall(r"[^\W_]+", column.lower())}
+    return {stem(word) for word in words_of(" ".join(labels))}, tokens, numbered
+
+
 class Scanner:
     def __init__(
-        self, kb: Snapshot, table: Table, samples: Samples, is_word: Callable[[str], bool]
+        self,
+        values: ValueSearch,
+        columns: tuple[str, ...],
+        samples: Samples,
+        is_word: Callable[[str], bool],
     ) -> None:
-        self._kb, self._table, self._samples, self._is_word = kb, table, samples, is_word
-        self._own_words, self._header_tokens, self._numbered = kb.memory.of(
-            ("header words", table.name), samples, self._header_words
+        self._values, self._columns, self._samples, self._is_word = (
+            values,
+            columns,
+            samples,
+            is_word,
         )
-
-    def _header_words(self) -> tuple[set[str], set[str], list[tuple[re.Pattern[str], str]]]:
-        hints, columns = self._samples.hints, self._table.columns
-        names = [self._table.name, hints.label or "", *columns]
-        labels = [*names, *map(label_of, names), *map(hints.column_label, columns)]
-        numbered = []
-        for column in columns:
-            parts = re.findall(r"\d+|[^\W\d_]+", column)
-            if any(map(str.isdigit, parts)):
-                pattern = r"(?<![\w.,])" + r"[\W_]{0,3}".join(parts) + r"(?!\w|[.,]\d)"
-                numbered.append((re.compile(pattern, re.IGNORECASE), column))
-        tokens = {token for column in columns for token in re.findall(r"[^\W_]+", column.lower())}
-        return {stem(word) for word in words_of(" ".join(labels))}, tokens, numbered
+        self._own_words, self._header_tokens, self._numbered = _header_words(
+            samples.profile, columns
+        )
 
     def numbered_headers(self, text: str) -> list[tuple[Span, str]]:
         """Where the text spells a header that has a digit, as in "team 2". That 2 is no value."""
@@ -90,12 +105,25 @@ class Scanner:
     def mentions(self, text: str) -> list[Mention]:
         """Longest first, without overlap. Misspellings are tried only for what is left."""
         spans = [span for span in _spans(text, _LONGEST_VALUE) if self._may_be_value(text, *span)]
-        held = self._kb.columns_holding(self._table, {text[start:end] for start, end in spans})
-        found = [
-            Mention(a, b, text[a:b], tuple(held[text[a:b]])) for a, b in spans if text[a:b] in held
-        ]
-        exact = _without_overlap(found)
+        exact = self._held(text, spans, afresh=False)
+        strange = self.unknown_names(
+            masked(text, [(m.start, m.end) for m in exact]), rare_words=True
+        )
+        if near := [
+            (a, b) for a, b in spans if any(a < end and start < b for start, end in strange)
+        ]:
+            exact = _without_overlap([*exact, *self._held(text, near, afresh=True)])
         return _without_overlap([*exact, *self._misspelt(text, exact)])[:_MOST_MENTIONS]
+
+    def _held(self, text: str, spans: list[Span], *, afresh: bool) -> list[Mention]:
+        held = self._values.columns_holding({text[a:b] for a, b in spans}, afresh=afresh)
+        return _without_overlap(
+            [
+                Mention(a, b, text[a:b], tuple(held[text[a:b]]))
+                for a, b in spans
+                if text[a:b] in held
+            ]
+        )
 
     def unknown_names(self, rest: str, *, rare_words: bool = False) -> list[Span]:
         """Names and numbers that matched nothing. To ignore one would misread the question."""
@@ -141,12 +169,8 @@ class Scanner:
             yield from self._shortened(text, suspect)
         if exact and not suspects:
             return
-        subject = self._samples.hints.subject_among(self._table.columns)
-        texts = [
-            c
-            for c in self._table.columns
-            if any(f.kind is Kind.TEXT for f in self._samples.column(c))
-        ]
+        subject = self._samples.profile.subject
+        texts = [column for column in self._columns if self._values.is_wordy(column)]
         spans = [
             (start, end)
             for start, end in _spans(text, 8)
@@ -159,7 +183,8 @@ class Scanner:
         for start, end in spans[:_MOST_GUESSES]:
             phrase, near = text[start:end], {}
             for column in sorted(texts, key=lambda column: column != subject):
-                values = self._kb.near_values(self._table, column).nearest(phrase)
+                thorough = column == subject and (start, end) in suspects
+                values = self._values.nearest(column, phrase, thorough=thorough)
                 if len(values) == 1 and (
                     suspects or loose(values[0]) in (loose(phrase), singular(loose(phrase)))
                 ):
@@ -173,7 +198,7 @@ class Scanner:
         start, samples = loose(text[span[0] : span[1]]) + " ", self._samples
         found = [
             fact
-            for column in self._table.columns
+            for column in self._columns
             if len(facts := samples.column(column)) <= len(samples.rows) / 2
             for fact in facts
             if fact.kind is Kind.TEXT

@@ -1,45 +1,75 @@
 """Puts together what a question says: its conditions, what it refers to, and what it asks for."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from weakref import WeakKeyDictionary
 
 from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
-from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.selection import Conditions, Selection
-from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.focus.encoding import Column, query_of
 from nlg_plugin.models.focus.model import Focus, FocusModel
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.query.query import Condition, Operator, Query, Sought, seeking
 from nlg_plugin.reading import ranges
-from nlg_plugin.reading.assignment import YES_OR_NO, Assigner
-from nlg_plugin.reading.mentions import Mention, Scanner, masked
+from nlg_plugin.reading.assignment import YES_OR_NO, Assigner, Fit
+from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
+from nlg_plugin.reading.negation import NEGATOR, denials, denied_flag
 from nlg_plugin.reading.references import Reference, read_reference
 
 _LONGEST_QUESTION = 2000
 # A look-up that ignored one of these would answer another question.
-_BEYOND_US = re.compile(
-    r"\b(not|without|except|\w+n['’]t|than|between|average|cheapest|most|least|highest|lowest|best"
-    r"|worst|largest|biggest|smallest|longest|shortest|oldest|newest|latest|earliest|youngest"
-    r"|no(?= [a-z]{3})|(?:over|under|above|below|before|after)(?= [\d$£€]))\b",
+_RANKING = re.compile(
+    r"\b(than|between|average|cheapest|most|least|highest|lowest|best|worst|largest|biggest"
+    r"|smallest|longest|shortest|oldest|newest|latest|earliest|youngest"
+    r"|(?:over|under|above|below|before|after)(?= [\d$£€]))\b",
     re.IGNORECASE,
 )
+_ENOUGH_ROWS = 1000  # to tell which of two readings finds more
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`unknown` are names that the table lacks, and `rest` is the text without its values."""
+    """`unknown` are names that the table lacks, and `rest` is the text without its values.
 
-    selection: Selection
-    limit: int | None
+    `unread_negation` and `unread_ranking` are words that change the answer, and that `query` does
+    not account for.
+    """
+
+    query: Query
     mentions: tuple[Mention, ...]  # each with its one column
     rest: str
     reference: Reference | None
     unknown: tuple[str, ...]
-    unsupported: str | None
-    fit: tuple[bool, int, int]  # higher is a likelier reading
+    unread_negation: str | None
+    unread_ranking: str | None
+    fit: Fit
+
+
+@dataclass(frozen=True)
+class _Terms:
+    """What depends on the table alone. `nouns` are the roots of what a row may be called."""
+
+    labels: dict[str, str]
+    nouns: frozenset[str]
+    columns: list[Column]
+    assigner: Assigner
+
+
+_TERMS: WeakKeyDictionary[Samples, _Terms] = WeakKeyDictionary()
+
+
+def _terms(samples: Samples, names: Sequence[str]) -> _Terms:
+    hints, subject = samples.hints, samples.profile.subject
+    labels = {name: hints.column_label(name) for name in names}
+    nouns = content_stems(f"{hints.shown_name} {hints.column_label(subject)}") - {stem("name")}
+    columns = [
+        Column(name, label, next(iter(samples.column(name)), None), name == subject)
+        for name, label in labels.items()
+    ]
+    flags = [c.name for c in columns if c.sample and c.sample.kind is Kind.YES_NO]
+    return _Terms(labels, nouns, columns, Assigner(labels, subject, nouns, flags))
 
 
 def asks_who(text: str) -> bool:
@@ -48,27 +78,17 @@ def asks_who(text: str) -> bool:
 
 
 class QuestionReader:
-    def __init__(self, kb: Snapshot, table: Table, samples: Samples, model: FocusModel) -> None:
-        self._kb, self._table, self._samples, self._model = kb, table, samples, model
-        self.scanner = Scanner(kb, table, samples, model.knows)
-        hints = samples.hints
-        self.subject = hints.subject_among(table.columns)
+    def __init__(self, rows: ScopedRows, samples: Samples, model: FocusModel) -> None:
+        self._rows, self._samples, self._model = rows, samples, model
+        self.scanner = Scanner(rows.values, rows.scope.columns, samples, model.knows)
+        self.subject, self._name = rows.profile.subject, samples.hints.shown_name
         self.names_rows = samples.subject is not None
-        self._name = hints.shown_name
-        self._labels, self._nouns, self._columns, self._assigner = kb.memory.of(
-            ("question terms", table.name), samples, self._terms
+        terms = _TERMS.get(samples) or _TERMS.setdefault(
+            samples, _terms(samples, rows.scope.columns)
         )
-
-    def _terms(self) -> tuple[dict[str, str], frozenset[str], list[Column], Assigner]:
-        """What depends on the table alone."""
-        labels = {c: self._samples.hints.column_label(c) for c in self._table.columns}
-        nouns = content_stems(f"{self._name} {labels[self.subject]}") - {stem("name")}
-        columns = [
-            Column(c, label, next(iter(self._samples.column(c)), None), c == self.subject)
-            for c, label in labels.items()
-        ]
-        flags = [c.name for c in columns if c.sample and c.sample.kind is Kind.YES_NO]
-        return labels, nouns, columns, Assigner(labels, self.subject, nouns, flags)
+        self._labels, self._nouns, self._columns = terms.labels, terms.nouns, terms.columns
+        self._assigner = terms.assigner
+        self._measures = {c: kind for c, kind in rows.profile.measures.items() if c in terms.labels}
 
     def read(self, text: str, preferred: Collection[str] = ()) -> Reading:
         """A value that several columns hold goes to a `preferred` one, if it can."""
@@ -83,7 +103,7 @@ class QuestionReader:
         ]
         # Only a value of several words can hide a phrase: "Over the Top", and not "over 40".
         phrases = masked(text, [(m.start, m.end) for m in mentions if not _is_bare(text, m)])
-        measures = ranges.Measures(self._labels, self._samples.measures, self._asked_by)
+        measures = ranges.Measures(self._labels, self._measures, self._asked_by)
         compared = ranges.comparisons(phrases, measures)
         taken = [span for span, _ in compared]
         extreme = ranges.superlative(masked(phrases, taken), measures)
@@ -97,22 +117,56 @@ class QuestionReader:
             masked(rest, [*headers, *([reference.span] if reference else [])])
         )
         chosen, where, fit = self._assigner.assign(
-            text, rest, mentions, preferred, reference, partial(self._kb.count, self._table)
+            text, rest, mentions, preferred, reference, self._count
         )
+        ruled_out, negators = self._ruled_out(text, chosen, where)
+        flags = (column for column in where if all(column != m.columns[0] for m in chosen))
+        negators += filter(None, (denied_flag(rest, self._labels[column]) for column in flags))
         # Of one row, "its best lap" ranks nothing.
         one_row = len(where.get(self.subject, ())) == 1 and not self._samples.repeats
-        words = (w for w in _BEYOND_US.findall(rest) if not (one_row and w.lower().endswith("st")))
-        beyond = (word for word in words if not self.scanner.is_own(word))
+        rankings = (w for w in _RANKING.findall(rest) if not (one_row and w.lower().endswith("st")))
+        rest = masked(rest, negators)
+        negations = (word[0] for word in NEGATOR.finditer(rest))
+        query = Query(
+            (*seeking(where), *ruled_out, *(comparison for _, comparison in compared)),
+            sort=extreme[1] if extreme else None,
+            limit=extreme[2] if extreme else None,
+        )
         return Reading(
-            Selection(where, tuple(c for _, c in compared), extreme[1] if extreme else None),
-            extreme[2] if extreme else None,
+            query,
             chosen,
             rest,
             reference,
             tuple(text[start:end] for start, end in unknown),
-            next(beyond, None),
-            (fit[0] and not unknown, *fit[1:]),
+            next((word for word in negations if not self.scanner.is_own(word)), None),
+            next((word for word in rankings if not self.scanner.is_own(word)), None),
+            fit._replace(finds_rows=fit.finds_rows and not unknown),
         )
+
+    def _ruled_out(
+        self, text: str, mentions: Sequence[Mention], where: dict[str, list[str]]
+    ) -> tuple[list[Condition], list[Span]]:
+        """Takes the negated values out of `where`. Also gives the words that negate them."""
+        values = [
+            ((m.start, m.end), self._labels[m.columns[0]], m.columns[0] == self.subject)
+            for m in mentions
+        ]
+        denied, unwanted = denials(text, values), dict[str, list[str]]()
+        # "Is Zen not in Oslo?" is about Zen, wherever it is.
+        if self.subject in where and YES_OR_NO.match(text):
+            return [], []
+        for mention in (m for m in mentions if (m.start, m.end) in denied):
+            [column] = mention.columns
+            unwanted.setdefault(column, []).append(mention.value)
+            where[column].remove(mention.value)
+            if not where[column]:
+                del where[column]
+        conditions = [Condition(c, Operator.NOT, tuple(texts)) for c, texts in unwanted.items()]
+        return conditions, list(denied.values())
+
+    def _count(self, where: Sought) -> int:
+        query = Query(seeking(where), tuple(where)[:1], limit=_ENOUGH_ROWS, totalled=False)
+        return self._rows.run(query).total
 
     def focus(self, text: str, reading: Reading, given: Collection[str]) -> Focus:
         """`given` are the columns whose values are known, from the question or from before."""
@@ -120,15 +174,18 @@ class QuestionReader:
         for mention in reading.mentions:
             parts += [text[at : mention.start], names.index(mention.columns[0])]
             at = mention.end
-        closed = {*given, *(comparison.column for comparison in reading.selection.comparisons)}
-        searches = self.subject not in closed and bool(self._nouns & content_stems(reading.rest))
-        if reading.selection.sort and self.subject not in closed:
-            closed.add(reading.selection.sort.column)
+        closed = {*given, *(comparison.column for comparison in reading.query.comparisons)}
+        may_name = self.subject not in closed and self.subject in self._rows.scope.named
+        searches = may_name and bool(self._nouns & content_stems(reading.rest))
+        if reading.query.sort and may_name:
+            closed.add(reading.query.sort.column)
             searches = True
         numbered = {column for _, column in self.scanner.numbered_headers(reading.rest)} - closed
+        numbered &= self._rows.scope.named
         if len(numbered) == 1:  # the model reads no digits
             return Focus(numbered.pop(), belief=1.0)
-        shut = frozenset(names.index(column) for column in closed)
+        closed |= set(names) - self._rows.scope.named
+        shut = frozenset(at for at, column in enumerate(names) if column in closed)
         focus = self._model.focus(query_of([*parts, text[at:]], self._name, self._columns, shut))
         if focus.column or not searches:
             return focus
@@ -151,11 +208,11 @@ class QuestionReader:
         is_noun = asked and FUNCTION_WORDS.isdisjoint(words_of(asked[1])[:1])
         said = content_stems(asked[1]) if asked and is_noun else frozenset()
         named = [column for column, label in self._labels.items() if said & content_stems(label)]
-        if not said or any(column in self._samples.measures for column in named):
+        if not said or any(column in self._measures for column in named):
             return None
-        if self.subject in reading.selection.where and not set(named) - {self.subject}:
+        if self.subject in reading.query.sought and not set(named) - {self.subject}:
             return "" if said & self._nouns else None
-        free = [column for column in named if column not in reading.selection.where]
+        free = [column for column in named if column not in reading.query.sought]
         if self.subject in free and said & content_stems(self._name) and not self._samples.repeats:
             return ""
         # "How many films did he direct?" counts rows, whatever the table calls them.
@@ -164,15 +221,15 @@ class QuestionReader:
         )
         return next(iter(free), "" if counts_rows else None)
 
-    def claim(self, reading: Reading) -> tuple[str, Conditions] | None:
+    def claim(self, reading: Reading) -> tuple[str, Sought] | None:
         """For a question that only asks if two values go together: a column, and what to seek."""
-        where = reading.selection.where
+        where = reading.query.sought
         labels = content_stems(" ".join(self._labels[column] for column in where))
         is_bare = not content_stems(reading.rest) - self._nouns - labels
         if len(where) != 2 or not is_bare or not YES_OR_NO.match(reading.rest):
             return None
         asked = next(column for column in where if column != self.subject)
-        if self.subject not in where or self._samples.repeats or self._kb.count(self._table, where):
+        if self.subject not in where or self._samples.repeats or self._count(where):
             return asked, where
         return asked, {self.subject: where[self.subject]}
 
@@ -187,7 +244,7 @@ class QuestionReader:
         )
 
     def _asked_by(self, question: str) -> str | None:
-        given = frozenset([list(self._labels).index(self.subject)])
+        given = frozenset(at for at, column in enumerate(self._labels) if column == self.subject)
         return self._model.focus(query_of([question], self._name, self._columns, given)).column
 
 

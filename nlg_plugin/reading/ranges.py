@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from nlg_plugin.english.dates import read_moment, read_time
 from nlg_plugin.english.grammar import NUMBER_WORDS, content_stems, words_of
-from nlg_plugin.kb.magnitudes import magnitude
-from nlg_plugin.kb.selection import Comparison, Sort
+from nlg_plugin.english.numbers import read_number
+from nlg_plugin.query.query import Condition, Operator, Sort
 from nlg_plugin.reading.mentions import Span
 
 # Each adjective's comparative and superlative, with the question that finds its column.
@@ -69,7 +70,7 @@ class Measures:
     ask: Callable[[str], str | None]  # the column that a question asks for
 
 
-def comparisons(text: str, measures: Measures) -> list[tuple[Span, Comparison]]:
+def comparisons(text: str, measures: Measures) -> list[tuple[Span, Condition]]:
     """One whose column is unclear is left out."""
     found = []
     for match in [*_COMPARISON.finditer(text), *_OR_BEYOND.finditer(text)]:
@@ -77,19 +78,19 @@ def comparisons(text: str, measures: Measures) -> list[tuple[Span, Comparison]]:
         operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, "above"), ""))
         if match["bound"][0] in "$£€":
             quality = "expensive"
-        if not (size := magnitude(match["bound"])):
+        if not (measure := _measure_of(match["bound"])):
             continue
-        fitting = [c for c, kind in measures.kinds.items() if size[0] in (kind, "number")]
+        fitting = [c for c, kind in measures.kinds.items() if measure in (kind, "number")]
         around = (
             text[: match.start()],
             text[match.start() : match.start("bound")],
             text[match.end() :],
         )
         if column := _column(word, quality, around, fitting, measures):
-            operator = _turned(operator, word, measures.kinds[column])
+            operator = _for_measure(operator, word, measures.kinds[column])
             if match.re is _OR_BEYOND:
                 operator = "at_least" if operator == "above" else "at_most"
-            found.append((match.span(), Comparison(column, operator, match["bound"])))
+            found.append((match.span(), Condition(column, Operator(operator), (match["bound"],))))
     return found
 
 
@@ -109,9 +110,15 @@ def superlative(text: str, measures: Measures) -> tuple[Span, Sort, int] | None:
                 continue  # the best rank is the lowest
             count = (match["count"] or match["after"] or "1").lower()
             limit = int(count) if count.isdigit() else NUMBER_WORDS.index(count)
-            descending = _turned(operator, word, measures.kinds[column]) == "above"
+            descending = _for_measure(operator, word, measures.kinds[column]) == "above"
             return match.span(), Sort(column, descending), max(1, min(limit, 20))
     return None
+
+
+def _measure_of(bound: str) -> str | None:
+    if read_number(bound):
+        return "number"
+    return "time" if read_time(bound) else "date" if read_moment(bound) else None
 
 
 def _column(
@@ -151,7 +158,7 @@ def _column(
     return None
 
 
-def _turned(operator: str, word: str, kind: str) -> str:
+def _for_measure(operator: str, word: str, kind: str) -> str:
     """The oldest has the highest age, but the earliest date."""
     dated = kind in ("year", "date")
     if (word.startswith(("old", "young")) and dated) or (word.startswith("new") and not dated):

@@ -2,180 +2,207 @@
 
 import itertools
 import logging
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
+from typing import Protocol, cast
 
+from nlg_plugin.english.dates import read_duration, read_moment, read_time
+from nlg_plugin.english.numbers import read_number
+from nlg_plugin.english.sentences import SENTENCES
 from nlg_plugin.errors import NlgError, suggest
 from nlg_plugin.kb.catalog import UnknownTable
-from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.selection import Sort
 from nlg_plugin.profile.facts import Position
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
-from nlg_plugin.profile.values import DATE_STYLES, FORMATS, ColumnHint
-from nlg_plugin.rules.keywords import KEYWORD_KEYS, read_brief
-from nlg_plugin.rules.rule import CASES, Rule, RuleSet
-from nlg_plugin.rules.where import read_tests
+from nlg_plugin.profile.values import ColumnHint
+from nlg_plugin.query.query import Condition, Match, Operator, Sort
+from nlg_plugin.rules.keywords import read_brief
+from nlg_plugin.rules.rule import Hole, Rule, RuleSet
+from nlg_plugin.rules.specs import ColumnSpec, OperandSpec, RulesFile, RuleSpec, TableSpec
 from nlg_plugin.rules.yaml_file import Node, read_yaml
 
 logger = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
-MAX_VARIETY = 5
-MAX_LIMIT = 50
 
-_RULE_KEYS = (
-    "intent", "response", "table", "columns", "where", "focus", "answer", "say", "plan", "text",
-    "variety", "sort", "limit", "count", "buttons", "otherwise", *KEYWORD_KEYS,
-)  # fmt: skip
+class HasColumns(Protocol):
+    @property
+    def columns(self) -> tuple[str, ...]: ...
 
 
-def read_rules(path: Path, tables: Mapping[str, Table]) -> RuleSet:
-    top = read_yaml(path).mapping(("version", "tables", "rules"))
-    if "version" in top:
-        top["version"].require_version(FORMAT_VERSION)
-    if "rules" not in top and "tables" not in top:
-        raise NlgError(f"{path}:1: the file has no `rules`; add them")
-    hinted = top["tables"].mapping() if "tables" in top else {}
-    hints = {name: _hints(_table(name, node, tables), node) for name, node in hinted.items()}
-    rules = [_rule(node, tables) for node in top["rules"].items()] if "rules" in top else []
+Tables = Mapping[str, HasColumns]
+
+
+def read_rules(path: Path, tables: Tables) -> RuleSet:
+    document = read_yaml(path)
+    file = document.read(RulesFile)
+    if not file.model_fields_set - {"version"}:
+        raise document.error("the file has no `rules`; add them")
+    hints = {
+        name: _hints(name, spec, document.at("tables", name), tables)
+        for name, spec in file.tables.items()
+    }
+    rules = [_rule(spec, document.at("rules", at), tables) for at, spec in enumerate(file.rules)]
+    for rule in (rule for rule in rules if rule.table):
+        table = hints.setdefault(rule.table, TableHints(rule.table))
+        if unsayable := rule.stated & table.never_said:
+            why = "an owner's" if min(unsayable) in table.owner else "hidden"
+            raise NlgError(
+                f"{rule.origin}: the column {min(unsayable)!r} is {why}, and so is never said; "
+                "take it out of the rule, or change the table's hints"
+            )
+        if any(hole.may_name_the_asker or not hole.takes_entity for hole in rule.holes):
+            hints[rule.table] = replace(table, has_askers=True)
     for earlier, later in itertools.combinations(rules, 2):
         if earlier.shadows(later):
             logger.warning(
                 "%s: Rasa never reaches this rule; move it above %s.", later.origin, earlier.origin
             )
-    return RuleSet(tuple(rules), hints)
+    for key, text in file.sentences.items():
+        read_frame(text, document.at("sentences", key), re.findall(r"\{(\w+)\}", SENTENCES[key]))
+    return RuleSet(tuple(rules), hints, file.sentences)
 
 
-def _table(name: str, node: Node, tables: Mapping[str, Table]) -> Table:
+def read_frame(text: str, node: Node, names: Sequence[str]) -> Frame:
+    try:
+        return Frame.parse(text, names)
+    except NlgError as error:
+        raise node.error(str(error)) from error
+
+
+def _columns_of(name: str, node: Node, tables: Tables) -> tuple[str, ...]:
     if name not in tables:
         unknown = UnknownTable(name, tables)
         raise node.error(str(unknown)) from unknown
-    return tables[name]
+    return tables[name].columns
 
 
-def _by_column(node: Node, table: Table) -> dict[str, Node]:
-    nodes = node.mapping()
-    for column, value in nodes.items():
-        if column not in table.columns:
-            raise value.error(f"unknown column {column!r}; {suggest(column, table.columns)}")
-    return nodes
+def _check_among(name: str, node: Node, names: Collection[str], what: str = "column") -> None:
+    if name not in names:
+        raise node.error(f"unknown {what} {name!r}; {suggest(name, names)}")
 
 
-def _hints(table: Table, node: Node) -> TableHints:
-    keys = node.mapping(("label", "subject", "columns", "unknown"))
-    nodes = _by_column(keys["columns"], table) if "columns" in keys else {}
-    columns = {column: _column_hint(hint) for column, hint in nodes.items()}
-    for column in table.columns if "unknown" in keys else ():
-        hint = columns.get(column, ColumnHint())
-        columns[column] = hint if hint.unknown else replace(hint, unknown=_texts(keys["unknown"]))
-    return TableHints(
-        table.name,
-        keys["label"].text() if "label" in keys else None,
-        keys["subject"].choice(table.columns, "column") if "subject" in keys else None,
-        columns,
-    )
+def _hints(name: str, spec: TableSpec, node: Node, tables: Tables) -> TableHints:
+    columns = _columns_of(name, node, tables)
+    for key, named in (("columns", spec.columns), ("owner", spec.owner)):
+        for column in named:
+            _check_among(column, node.at(key, column), columns)
+    if spec.subject:
+        _check_among(spec.subject, node.at("subject"), columns)
+    hinted = {}
+    for column in columns if spec.unknown else spec.columns:
+        own = spec.columns.get(column, ColumnSpec())
+        fields = {**dict(own), "unknown": tuple(own.unknown or spec.unknown)}
+        hinted[column] = ColumnHint(**fields)
+    hints = TableHints(name, spec.label, spec.subject, hinted, spec.owner)
+    return replace(hints, subject=None) if spec.subject in hints.never_said else hints
 
 
-def _column_hint(node: Node) -> ColumnHint:
-    keys = node.mapping(("label", "unit", "currency", "format", "date_style", "unknown"))
-    for key, choices in (("format", FORMATS), ("date_style", DATE_STYLES)):
-        if key in keys:
-            keys[key].choice(choices, key)
-    unknown = _texts(keys.pop("unknown", None))
-    return ColumnHint(**{key: value.text() for key, value in keys.items()}, unknown=unknown)
-
-
-def _texts(node: Node | None) -> tuple[str, ...]:
-    return tuple(item.text() for item in node.one_or_more()) if node else ()
-
-
-def _rule(node: Node, tables: Mapping[str, Table]) -> Rule:
-    keys = node.mapping(_RULE_KEYS, required=["response"])
-    if "columns" in keys and "table" in keys:
-        raise keys["columns"].error("`columns` does not go with `table`; remove one")
-    if "table" in keys:
-        table = _table(keys["table"].text(), keys["table"], tables)
-    elif keys.keys() & {"keywords", "columns"} and "where" not in keys:
-        table = Table("", "", _texts(keys.get("columns")), 0)
-    else:
+def _rule(spec: RuleSpec, node: Node, tables: Tables) -> Rule:
+    if spec.table and spec.columns:
+        raise node.at("columns").error("`columns` does not go with `table`; remove one")
+    if not spec.table and (spec.where or (spec.keywords is None and not spec.columns)):
         raise node.error("this rule has no `table`; name the table that answers it")
-
-    def columns(key: str) -> tuple[str, ...]:
-        items = keys[key].one_or_more() if key in keys else []
-        names = tuple(item.choice(table.columns, "column") for item in items)
-        if len(set(names)) < len(names):
-            raise keys[key].error(f"`{key}` names a column twice; remove one")
-        return names
-
-    named = [column for column in _texts(keys.get("focus")) if column in table.columns]
-    brief = read_brief(keys, table.columns, [*named, *columns("say"), *columns("plan")])
-    focuses = brief.values if brief else table.columns
-    where = _by_column(keys["where"], table) if "where" in keys else {}
-    answer = keys["answer"].choice(("first", "last"), "answer") if "answer" in keys else None
+    columns = _columns_of(spec.table, node.at("table"), tables) if spec.table else (*spec.columns,)
+    for key, listed in (("say", spec.say), ("plan", spec.plan)):
+        for at, column in enumerate(listed):
+            _check_among(column, node.at(key, at), columns)
+        if len(set(listed)) < len(listed):
+            raise node.at(key).error(f"`{key}` names a column twice; remove one")
+    brief = read_brief(spec, node, columns)
+    values = brief.values if brief else ()
+    if spec.focus:
+        what = "value" if brief else "column"
+        _check_among(spec.focus, node.at("focus"), values if brief else columns, what)
+    where = list(_where(spec, node.at("where"), columns))
+    sort = _sort(spec.sort, node.at("sort"), columns) if spec.sort else None
+    stated = {
+        spec.focus,
+        *spec.say,
+        *spec.plan,
+        *values,
+        *_placeholders(spec, node, columns, values),
+    }
     rule = Rule(
-        response=keys["response"].text(),
-        table=table.name,
-        intents=_texts(keys.get("intent")),
-        where=tuple(test for column, value in where.items() for test in read_tests(column, value)),
-        focus=keys["focus"].choice(focuses, "value" if brief else "column")
-        if "focus" in keys
-        else None,
-        answer=cast(Position | None, answer),
-        say=() if brief else columns("say"),
-        plan=() if brief else columns("plan"),
-        text=keys["text"].text() if "text" in keys else None,
-        variety=keys["variety"].integer(1, MAX_VARIETY) if "variety" in keys else 1,
+        response=spec.response,
+        table=spec.table or "",
+        intents=tuple(spec.intent),
+        constants=tuple(condition for condition in where if isinstance(condition, Condition)),
+        holes=tuple(hole for hole in where if isinstance(hole, Hole)),
+        focus=values[0] if len(values) == 1 else spec.focus,
+        answer=cast(Position | None, spec.answer),
+        say=() if brief else tuple(spec.say),
+        plan=() if brief else tuple(spec.plan),
+        text=spec.text,
+        variety=spec.variety,
         brief=brief,
-        sort=_sort(keys["sort"], table) if "sort" in keys else None,
-        limit=keys["limit"].integer(1, MAX_LIMIT) if "limit" in keys else None,
-        count="count" in keys and keys["count"].flag(),
-        buttons=tuple(_button(n, table) for n in keys["buttons"].items())
-        if "buttons" in keys
-        else (),
-        own_columns=() if table.name else table.columns,
+        sort=sort,
+        limit=spec.limit,
+        count=spec.count,
+        buttons=tuple((button.title, button.payload) for button in spec.buttons),
+        otherwise=spec.otherwise,
+        own_columns=() if spec.table else columns,
+        stated=frozenset(c for c in columns if c in stated or (sort and c == sort.column)),
         origin=f"{node.path}:{node.line}",
     )
-    if brief and len(brief.values) == 1:
-        rule = replace(rule, focus=brief.values[0])
-    if rule.text:
-        read_frame(keys["text"], (*table.columns, *focuses, *(["total"] if rule.count else [])))
     if rule.plan:
-        _check_plan(rule, keys["plan"])
-    if "otherwise" in keys:
-        return replace(rule, otherwise=_otherwise(keys["otherwise"], rule))
+        _check_plan(rule, node.at("plan"))
+    names = [*spec.where, *(hole.name for hole in rule.holes)]
+    for case, text in spec.otherwise.items():
+        counted = ["total", "answers"] if case == "several" else []
+        read_frame(text, node.at("otherwise", case), [*names, *counted])
     return rule
 
 
-def _sort(node: Node, table: Table) -> Sort:
-    descending = node.text() not in table.columns and node.text().startswith("-")
-    column = replace(node, value=node.text()[descending:]).choice(table.columns, "column")
+def _where(spec: RuleSpec, node: Node, columns: Sequence[str]) -> Iterator[Condition | Hole]:
+    for column, condition in spec.where.items():
+        _check_among(column, node.at(column), columns)
+        operands: Mapping[str, OperandSpec] = condition.comparisons or {"is": condition}
+        for key, operand in operands.items():
+            operator, match = Operator(key), Match(operand.match) if operand.match else None
+            if not operand.value:
+                name = operand.entity or operand.slot or ""
+                slot = operand.slot or (None if operand.role else name)
+                yield Hole(column, operator, name, operand.role, slot, bool(operand.entity), match)
+                continue
+            if operator not in (Operator.IS, Operator.NOT) and not all(
+                map(_is_size, operand.value)
+            ):
+                fault = f"`{key}` compares with a number, a date or a time; correct it"
+                raise node.at(column, key).error(fault)
+            yield Condition(column, operator, tuple(operand.value), match or operator.strictest)
+
+
+def _is_size(text: str) -> bool:
+    readings = (
+        read_number(text),
+        read_number(text, decimal_comma=True),
+        read_moment(text) or read_moment(text, day_first=True),
+        read_time(text),
+        read_duration(text, short_clock=True),
+    )
+    return any(reading is not None for reading in readings)
+
+
+def _sort(text: str, node: Node, columns: Sequence[str]) -> Sort:
+    descending = text not in columns and text.startswith("-")
+    column = text[1:] if descending else text
+    _check_among(column, node, columns)
     return Sort(column, descending)
 
 
-def _button(node: Node, table: Table) -> tuple[str, str]:
-    keys = node.mapping(("title", "payload"), required=("title", "payload"))
-    for value in keys.values():
-        read_frame(value, table.columns)
-    return keys["title"].text(), keys["payload"].text()
-
-
-def _otherwise(node: Node, rule: Rule) -> dict[str, str]:
-    names = [name for test in rule.where for name in (test.column, test.operand.name) if name]
-    cases = node.mapping(CASES)
-    for case, text in cases.items():
-        read_frame(text, (*names, *(("total", "answers") if case == "several" else ())))
-    return {case: text.text() for case, text in cases.items()}
-
-
-def read_frame(node: Node, columns: tuple[str, ...]) -> Frame:
-    text = node.text()
-    try:
-        return Frame.parse(text, columns)
-    except NlgError as error:
-        raise node.error(str(error)) from error
+def _placeholders(
+    spec: RuleSpec, node: Node, columns: Sequence[str], values: Sequence[str]
+) -> Iterator[str]:
+    """The names in the braces of the rule's `text` and `buttons`."""
+    if spec.text:
+        names = [*columns, *values, *(["total"] if spec.count else [])]
+        yield from (names[at] for at in read_frame(spec.text, node.at("text"), names).plan)
+    for place, button in enumerate(spec.buttons):
+        for key, text in button:
+            frame = read_frame(text, node.at("buttons", place, key), columns)
+            yield from (columns[at] for at in frame.plan)
 
 
 def _check_plan(rule: Rule, node: Node) -> None:

@@ -1,56 +1,50 @@
-"""A rule, once it has been read and checked."""
+"""A rule, once it has been read and checked: a query with holes, and how to word its answer."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from nlg_plugin.kb.selection import Comparison, Selection, Sort
 from nlg_plugin.profile.facts import Position
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.privacy import names_the_asker
+from nlg_plugin.query.query import Condition, Match, Operator, Sort
 from nlg_plugin.rules.brief import Brief
 
 CASES = ("no_row", "several", "unknown", "missing")  # the default replies that a rule can replace
 
 
 @dataclass(frozen=True)
-class Operand:
-    """A constant, or the name of the argument, entity or slot that holds a value."""
+class Hole:
+    """A condition whose value is the argument or entity `name`, or else the `slot`.
 
-    name: str = ""
-    role: str | None = None
-    slot: str | None = None
-    constant: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Test:
-    """`operator` is one of `selection.OPERATORS`, "not", or "is"."""
+    Without a `match`, that depends on who set the value.
+    """
 
     column: str
-    operator: str
-    operand: Operand
+    operator: Operator
+    name: str
+    role: str | None = None
+    slot: str | None = None
+    takes_entity: bool = True
+    match: Match | None = None
+
+    @cached_property
+    def may_name_the_asker(self) -> bool:
+        return any(map(names_the_asker, (self.name, self.slot or "", self.column)))
 
 
-def selection_of(tests: Sequence[Test], values: Callable[[Operand], tuple[str, ...]]) -> Selection:
-    where: dict[str, tuple[str, ...]] = {}
-    comparisons = []
-    for test in tests:
-        texts = values(test.operand)
-        if test.operator != "is":
-            comparisons += [Comparison(test.column, test.operator, text) for text in texts]
-        elif texts:
-            where[test.column] = (*where.get(test.column, ()), *texts)
-    return Selection(where, tuple(comparisons))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
-    """Without a table, it has keywords, or the `own_columns` of rows that an action supplies."""
+    """Without a table, it has keywords, or the `own_columns` of rows that an action supplies.
+
+    `stated` are the columns that it names outside `where`.
+    """
 
     response: str
     table: str
     intents: tuple[str, ...] = ()
-    where: tuple[Test, ...] = ()
+    constants: tuple[Condition, ...] = ()
+    holes: tuple[Hole, ...] = ()
     focus: str | None = None
     answer: Position | None = None
     say: tuple[str, ...] = ()
@@ -64,33 +58,30 @@ class Rule:
     buttons: tuple[tuple[str, str], ...] = ()
     otherwise: Mapping[str, str] = field(default_factory=dict)
     own_columns: tuple[str, ...] = ()
+    stated: frozenset[str] = frozenset()
     origin: str = "the defaults"
-
-    def columns(self) -> set[str]:
-        focus = [self.focus] if self.focus and not self.brief else []
-        sort = [self.sort.column] if self.sort else []
-        return {*(test.column for test in self.where), *self.say, *self.plan, *focus, *sort}
+    opens_table: bool = False  # it offers all columns, whichever it names
 
     @cached_property
-    def inputs(self) -> list[Test]:
-        """The tests whose value comes from the conversation."""
-        return [test for test in self.where if not test.operand.constant]
+    def where(self) -> tuple[Condition | Hole, ...]:
+        return (*self.constants, *self.holes)
 
     @cached_property
-    def fixed(self) -> Selection:
-        """What it selects whatever the conversation says."""
-        constants = [test for test in self.where if test.operand.constant]
-        return replace(selection_of(constants, lambda operand: operand.constant), sort=self.sort)
-
-    @cached_property
-    def answering(self) -> dict[Position, "Rule"]:
-        """This rule with each `answer`. Copying it for every request would be felt."""
-        return {position: replace(self, answer=position) for position in ("first", "last")}
+    def named(self) -> frozenset[str]:
+        return self.stated | {condition.column for condition in self.where}
 
     @property
     def is_settled(self) -> bool:
         """Whether it says what to state. If not, the question must."""
         return bool(self.focus or self.plan or self.brief or self.count)
+
+    @property
+    def compares(self) -> bool:
+        return any(condition.operator is not Operator.IS for condition in self.where)
+
+    @property
+    def offers_everything(self) -> bool:
+        return self.opens_table or not (self.is_settled or self.say or self.text)
 
     def outside_values(self, columns: Collection[str]) -> list[str]:
         """The keywords in braces that the conversation must supply."""
@@ -101,10 +92,13 @@ class Rule:
         return self.response == later.response and bool(covers)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RuleSet:
+    """`sentences` reword those of the catalogue."""
+
     rules: tuple[Rule, ...] = ()
     tables: Mapping[str, TableHints] = field(default_factory=dict)
+    sentences: Mapping[str, str] = field(default_factory=dict)
 
     def match(self, response: str, intent: str | None) -> Rule | None:
         for rule in self.rules:
@@ -112,17 +106,8 @@ class RuleSet:
                 return rule
         return None
 
-    def for_focus(self, table: str, focus: str) -> Rule | None:
-        """One that only words an answer, and adds no condition of its own to the question's."""
-        for rule in self.rules:
-            plain = all(t.operator == "is" and not t.operand.constant for t in rule.where)
-            if (
-                (rule.table, rule.focus) == (table, focus)
-                and plain
-                and not (rule.count or rule.sort)
-            ):
-                return rule
-        return None
+    def on(self, table: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.table == table]
 
     def hints(self, table: str) -> TableHints:
         return self.tables.get(table) or TableHints(table)

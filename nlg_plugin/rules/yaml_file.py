@@ -1,17 +1,20 @@
 """Reads YAML 1.2 and keeps each node's line, so that an error can point at it."""
 
-from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from nlg_plugin.errors import NlgError, first_line, suggest
+from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.rules.fields import explain
 
 _MOST_ALIASED, _DEEPEST = 200_000, 100
+
+Read = TypeVar("Read", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -26,72 +29,32 @@ class Node:
     def error(self, message: str) -> NlgError:
         return NlgError(f"{self.path}:{self.line}: {message}")
 
-    def mapping(
-        self, allowed: Collection[str] | None = None, required: Collection[str] = ()
-    ) -> dict[str, "Node"]:
-        if not isinstance(self.value, CommentedMap):
-            raise self.error(f"{self.name} must be a mapping of `key: value`")
-        lines = self.value.lc.data or {}  # a key merged in with << has no line of its own
-        nodes = {
-            str(key): Node(
-                v, self.path, lines[key][0] + 1 if key in lines else self.line, f"`{key}`"
-            )
-            for key, v in self.value.items()
-        }
-        for key, node in nodes.items():
-            if allowed is not None and key not in allowed:
-                raise node.error(f"unknown key {key!r}; {suggest(key, allowed)}")
-        for key in required:
-            if key not in nodes:
-                raise self.error(f"{self.name} has no `{key}`; add it")
-        return nodes
+    def at(self, *steps: str | int) -> "Node":
+        """The node that keys and places lead to. A step that leads nowhere is passed over."""
+        node = self
+        for step in steps:
+            node = node._child(step) or node
+        return node
 
-    def items(self) -> Iterator["Node"]:
-        if not isinstance(self.value, CommentedSeq):
-            raise self.error(f"{self.name} must be a list")
-        for at, value in enumerate(self.value):
-            yield Node(value, self.path, self.value.lc.item(at)[0] + 1, f"this item of {self.name}")
+    def read(self, spec: type[Read]) -> Read:
+        """Validates the value. The first fault is raised as one line."""
+        try:
+            return spec.model_validate(self.value, context=self.path.parent)
+        except ValidationError as invalid:
+            fault = invalid.errors()[0]
+            node = self.at(*fault["loc"], *filter(None, [fault.get("ctx", {}).get("key")]))
+            raise node.error(explain(fault, node.name)) from invalid
 
-    def one_or_more(self) -> list["Node"]:
-        return list(self.items()) if isinstance(self.value, list) else [self]
-
-    def text(self) -> str:
-        if self.value is None or not str(self.value).strip():
-            raise self.error(f"{self.name} is empty; fill it in or remove it")
-        if isinstance(self.value, list):
-            raise self.error(f"{self.name} takes one value, not a list; keep one")
-        if isinstance(self.value, bool) or not isinstance(self.value, str | int):
-            raise self.error(f"{self.name} must be text; put it in quotes")
-        return str(self.value)
-
-    def choice(self, choices: Collection[str], what: str) -> str:
-        if self.text() not in choices:
-            raise self.error(f"unknown {what} {self.text()!r}; {suggest(self.text(), choices)}")
-        return self.text()
-
-    def integer(self, low: int, high: int) -> int:
-        if isinstance(self.value, bool) or not isinstance(self.value, int):
-            raise self.error(f"{self.name} must be a whole number from {low} to {high}")
-        if not low <= self.value <= high:
-            raise self.error(f"{self.name} must be from {low} to {high}, not {self.value}")
-        return int(self.value)
-
-    def fraction(self) -> float:
-        if not isinstance(self.value, int | float) or not 0 <= self.value <= 1:
-            raise self.error(f"{self.name} must be a number from 0 to 1")
-        return float(self.value)
-
-    def flag(self) -> bool:
-        if self.value not in (True, False):
-            raise self.error(f"{self.name} must be true or false")
-        return bool(self.value)
-
-    def require_version(self, version: int) -> None:
-        if str(self.value) != str(version):
-            raise self.error(
-                f"this release reads `version: {version}`, not {self.value!r}; "
-                "correct it, or upgrade nlg-plugin"
-            )
+    def _child(self, step: str | int) -> "Node | None":
+        value = self.value
+        if isinstance(value, CommentedSeq) and isinstance(step, int):
+            line = value.lc.item(step)[0] + 1
+            return Node(value[step], self.path, line, f"this item of {self.name}")
+        for key in value if isinstance(value, CommentedMap) else ():
+            if str(key) == step:
+                place = (value.lc.data or {}).get(key)  # a key merged in with << has none
+                return Node(value[key], self.path, place[0] + 1 if place else self.line, f"`{key}`")
+        return None
 
 
 def read_yaml(path: Path, *, plain: bool = False) -> Node:

@@ -5,21 +5,21 @@ import logging
 import time
 from collections.abc import Sequence
 
-import orjson
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from nlg_plugin.dialogue.turn import read_turn
 from nlg_plugin.errors import NlgError
+from nlg_plugin.rasa.protocol import read_turn
 from nlg_plugin.server.auth import Credential
 from nlg_plugin.server.service import Service
 
 logger = logging.getLogger(__name__)
 
 _DEEPEST = 100  # levels of nesting in a slot or an argument
+_BYTES_A_MARK, _FEW_MARKS = 16, 100_000
 
 
 def create_app(service: Service, credentials: Sequence[Credential] = ()) -> Starlette:
@@ -42,7 +42,9 @@ def create_app(service: Service, credentials: Sequence[Credential] = ()) -> Star
         try:
             if (body := await _body(request, limit)) is None:
                 return refuse(413, "size", f"the body is over {limit:,} bytes; raise --max-body")
-            turn = read_turn(_parsed(body))
+            if _has_too_many_parts(body, limit):
+                return refuse(413, "size", "the body has too many values; raise --max-body")
+            turn = read_turn(json.loads(body))
         except (ValueError, RecursionError, ClientDisconnect):
             return refuse(400, "malformed", "the body is not valid JSON; post what Rasa posts")
         except NlgError as error:
@@ -57,9 +59,15 @@ def create_app(service: Service, credentials: Sequence[Credential] = ()) -> Star
         return _json(message)
 
     async def health(_: Request) -> Response:
-        return _json({"status": "ready", "models": service.queue.state if service.queue else "off"})
+        database, models = (
+            await service.database_state(),
+            service.queue.state if service.queue else "off",
+        )
+        status = "degraded" if database == "down" else "ready"
+        return _json({"status": status, "models": models, "database": database})
 
     async def show_metrics(_: Request) -> Response:
+        await service.database_state()
         return Response(metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
     async def wrong_path(request: Request, _: Exception) -> Response:
@@ -87,11 +95,10 @@ async def _body(request: Request, limit: int) -> bytes | None:
     return b"".join(chunks)
 
 
-def _parsed(body: bytes) -> object:
-    try:
-        return orjson.loads(body)
-    except orjson.JSONDecodeError:
-        return json.loads(body)  # Rasa can send NaN and half a surrogate pair, which orjson refuses
+def _has_too_many_parts(body: bytes, limit: int) -> bool:
+    """Parsed, `{},` takes thirty times its size. A real tracker has few such marks for its size."""
+    most = max(limit // _BYTES_A_MARK, _FEW_MARKS)
+    return len(body) > most and sum(map(body.count, b"{[,")) > most
 
 
 def _is_too_deep(level: list[object]) -> bool:

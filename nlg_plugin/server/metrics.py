@@ -3,7 +3,14 @@
 import os
 import re
 
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    generate_latest,
+    multiprocess,
+)
 
 SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"  # set when several workers count together
 
@@ -22,6 +29,12 @@ class Metrics:
             "Requests that could not wait or failed.",
             ["reason"],
             registry=registry,
+        )
+        self.database_up = Gauge(
+            "nlg_database_up",
+            "Whether the database answers.",
+            registry=registry,
+            multiprocess_mode="mostrecent",
         )
         self.refusals = Counter(
             "nlg_refused_requests", "Requests answered with 4xx.", ["reason"], registry=registry

@@ -4,8 +4,10 @@ import logging
 from contextlib import suppress
 
 from nlg_plugin.assembly import DEMO, Knowledge, build_pipeline, open_knowledge, with_rules
+from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.errors import NlgError
 from nlg_plugin.pipeline import Pipeline
+from nlg_plugin.rasa.validation import owner_problems
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.server.settings import Settings
 
@@ -52,13 +54,16 @@ class Files:
 
     def _build(self, knowledge: Knowledge) -> Pipeline:
         settings = self._settings
-        return build_pipeline(
+        pipeline = build_pipeline(
             knowledge,
             domain=settings.domain or (None if settings.rules else DEMO / "domain.yml"),
             wording=settings.wording,
             models=settings.models,
             use_models=False,
         )
+        for problem in owner_problems(pipeline.rules, pipeline.domain) if settings.domain else ():
+            logger.error("%s.", capitalize(problem.message.removesuffix(".")))
+        return pipeline
 
     def _stamps(self) -> list[object]:
         stamps: list[object] = []

@@ -5,42 +5,45 @@ import gc
 import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TypeVar
 
 from nlg_plugin.assembly import load_writer, model_folders
 from nlg_plugin.dialogue.turn import Turn
-from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.connections import DatabaseError, TooSlow
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import cache_folder
-from nlg_plugin.pipeline import UNAVAILABLE, Pipeline
-from nlg_plugin.profile.samples import examine
-from nlg_plugin.rules.rule import RuleSet
+from nlg_plugin.pipeline import Body, Pipeline
+from nlg_plugin.planning.message import Message
+from nlg_plugin.planning.shapes import likely_requests
+from nlg_plugin.rules.rule import Rule
 from nlg_plugin.server.metrics import Metrics
 from nlg_plugin.server.model_queue import ModelQueue, QueuedWriter
 from nlg_plugin.server.reloading import Files
 from nlg_plugin.server.settings import Settings
 from nlg_plugin.server.threads import Threads
+from nlg_plugin.server.warming import read_ahead
 from nlg_plugin.server.wording_cache import WordingCache, fingerprint
-from nlg_plugin.wording import signoff
 from nlg_plugin.wording.writer import SentenceRequest, Writer
 
 logger = logging.getLogger(__name__)
 
 RELOAD_SECONDS = 0.5
 
-_DATABASE_THREADS = 4
+_TABLE_THREADS = 4
 _MOST_WAITING = 1024
+_PING_SECONDS = 1.0
 _GPU_THREADS = 8  # so that there are sentences to batch
 
-Message = dict[str, Any]
+Done = TypeVar("Done")
 
 
 class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.files, self.metrics = settings, Files(settings), Metrics()
-        self._threads = Threads("database", _DATABASE_THREADS, _MOST_WAITING)
+        self._lanes: dict[str | None, Threads] = {}
         self._stopped, self._warm = threading.Event(), threading.Event()
         self.queue = self._model_queue() if settings.use_models and self.files.pipeline.kb else None
 
@@ -54,61 +57,87 @@ class Service:
     def stop(self) -> None:
         self._stopped.set()
 
-    async def respond(self, turn: Turn) -> Message:
+    async def respond(self, turn: Turn) -> Body:
         pipeline = self.files.pipeline
-        if not pipeline.rules.match(turn.response, turn.intent):
+        if not (rule := pipeline.rules.match(turn.response, turn.intent)):
             return pipeline.respond(turn)  # the domain's, which waits for nothing
         deadline = time.monotonic() + self.settings.deadline
-        if not (answer := await self._look_up(pipeline, turn, deadline)):
-            self.metrics.fallbacks.labels("database").inc()
-            logger.error("The database gave no answer for %.80r in time.", turn.response)
-            return UNAVAILABLE.to_rasa()
-        fallback, undrafted = answer
-        if not undrafted or not self.queue:
-            return fallback
-        drafting = [self.queue.submit(request) for request in undrafted]
-        if all(drafting) and self.queue.state != "stalled":
-            waits = [asyncio.wrap_future(future) for future in drafting if future]
-            await asyncio.wait(waits, timeout=deadline - time.monotonic())
-            if all(wait.done() for wait in waits):
-                answer = await self._look_up(pipeline, turn, deadline)
-                if answer and not answer[1]:
-                    return answer[0]
-        failed = self.queue.state == "failed"
-        self.metrics.fallbacks.labels(
-            "model" if failed else "deadline" if all(drafting) else "queue"
-        ).inc()
-        return fallback
+        try:
+            message = await self._in_lane(
+                rule.table, lambda: pipeline.message(rule, turn, deadline), deadline
+            )
+            body, undrafted = self._word(pipeline, rule, turn, message)
+            if self.queue and undrafted and await self._drafted(self.queue, undrafted, deadline):
+                body, _ = self._word(pipeline, rule, turn, message)
+            return body
+        except Exception as error:
+            if isinstance(error, DatabaseError):
+                self.metrics.fallbacks.labels("database").inc()
+            return pipeline.apology(turn, error)
 
-    async def _look_up(
-        self, pipeline: Pipeline, turn: Turn, deadline: float
-    ) -> tuple[Message, list[SentenceRequest]] | None:
-        """The reply as it can be worded now, and what the models have yet to word."""
+    async def database_state(self) -> str:
+        """ "up", "down" or "none". It asks the database, so it is true when no user has."""
+        if (kb := self.files.pipeline.kb) is None:
+            return "none"
+        deadline, is_up = time.monotonic() + _PING_SECONDS, True
+        try:
+            await self._in_lane(None, lambda: kb.ping(deadline), deadline)
+        except DatabaseError:
+            is_up = False
+        self.metrics.database_up.set(is_up)
+        return "up" if is_up else "down"
+
+    async def _in_lane(self, table: str | None, work: Callable[[], Done], deadline: float) -> Done:
+        """Each table has threads of its own, so one that is slow or locked holds up no other."""
         loop = asyncio.get_running_loop()
-        result: asyncio.Future[tuple[Message, list[SentenceRequest]] | None] = loop.create_future()
+        result: asyncio.Future[Done] = loop.create_future()
 
-        def settle(answer: tuple[Message, list[SentenceRequest]] | None) -> None:
+        def settle(how: Callable[..., None], outcome: object) -> None:
             if not result.done():
-                result.set_result(answer)
+                how(outcome)
 
-        def work() -> None:
+        def job() -> None:
             if result.done():
                 return
-            if self.queue:
-                writer = QueuedWriter(approved=pipeline.writer.approved, queue=self.queue)
-                answer = pipeline.with_writer(writer).respond(turn), writer.undrafted
-            else:
-                answer = pipeline.respond(turn), []
+            try:
+                outcome: tuple[Callable[..., None], object] = result.set_result, work()
+            except Exception as error:
+                outcome = result.set_exception, error
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(settle, answer)
+                loop.call_soon_threadsafe(settle, *outcome)
 
-        if not self._threads.offer(work):
-            return None
-        timer = loop.call_later(deadline - time.monotonic(), settle, None)
+        if table not in self._lanes:
+            self._lanes[table] = Threads("database", _TABLE_THREADS, _MOST_WAITING)
+        if not self._lanes[table].offer(job):
+            raise TooSlow("too many requests are waiting for the database")
+        late = TooSlow("the database gave no answer in time")
+        timer = loop.call_later(deadline - time.monotonic(), settle, result.set_exception, late)
         try:
             return await result
         finally:
             timer.cancel()
+
+    def _word(
+        self, pipeline: Pipeline, rule: Rule, turn: Turn, message: Message
+    ) -> tuple[Body, list[SentenceRequest]]:
+        """The reply as it can be worded now, and what the models have yet to word."""
+        if not self.queue:
+            return pipeline.word(rule, turn, message, pipeline.writer), []
+        writer = QueuedWriter(approved=pipeline.writer.approved, queue=self.queue)
+        return pipeline.word(rule, turn, message, writer), writer.undrafted
+
+    async def _drafted(
+        self, queue: ModelQueue, requests: list[SentenceRequest], deadline: float
+    ) -> bool:
+        drafting = [queue.submit(request) for request in requests]
+        if all(drafting) and queue.state != "stalled":
+            waits = [asyncio.wrap_future(future) for future in drafting if future]
+            await asyncio.wait(waits, timeout=deadline - time.monotonic())
+            if all(queue.drafted(request) for request in requests):
+                return True
+        reason = "model" if queue.state == "failed" else "deadline" if all(drafting) else "queue"
+        self.metrics.fallbacks.labels(reason).inc()
+        return False
 
     def _model_queue(self) -> ModelQueue:
         folder, device = self.settings.models, device_name()
@@ -138,11 +167,11 @@ class Service:
     def _warm_up(self) -> None:
         pipeline = self.files.pipeline
         try:
+            if pipeline.kb:
+                read_ahead(pipeline.kb, pipeline.rules)
             if pipeline.kb and self.queue:
                 self._word_ahead(pipeline, pipeline.kb, self.queue)
             self._warm.set()
-            if pipeline.kb:
-                pipeline.kb.read(lambda kb: _read_values_ahead(kb, pipeline.rules))
             if self.queue:
                 for keywords in sorted({rule.brief is not None for rule in pipeline.rules.rules}):
                     self.queue.writer(keywords)  # for the shapes that nobody foresaw
@@ -153,18 +182,9 @@ class Service:
 
     def _word_ahead(self, pipeline: Pipeline, kb: KnowledgeBase, queue: ModelQueue) -> None:
         """One shape at a time, so that a request waits behind one at most."""
-        for request in kb.read(lambda snapshot: signoff.likely_requests(snapshot, pipeline.rules)):
+        for request in kb.read(lambda snapshot: likely_requests(snapshot, pipeline.rules)):
             if self._stopped.is_set() or pipeline is not self.files.pipeline:
                 return
             wanted = request.is_draftable and not pipeline.writer.approved_texts(request)
             if wanted and not queue.drafted(request) and (drafting := queue.submit(request)):
                 drafting.result()
-
-
-def _read_values_ahead(kb: Snapshot, rules: RuleSet) -> None:
-    """In a large table, the first typo would otherwise miss its deadline."""
-    for rule in (rule for rule in rules.rules if rule.table):
-        table, samples = examine(kb, rules.hints(rule.table))
-        sought = [test.column for test in rule.inputs if test.operator == "is"]
-        for column in sought or [samples.hints.subject_among(table.columns)]:
-            kb.near_values(table, column)

@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-import nlg_plugin
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.wording.drafting import Draft
 
@@ -16,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 MOST_ENTRIES = 20_000  # of about 200 bytes each
 
-_PACKAGE = Path(nlg_plugin.__file__).parent
+_PACKAGE = Path(__file__).parent.parent
 _NOT_SERVED = ("checkpoint", "tagged-")
 
 

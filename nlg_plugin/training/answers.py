@@ -19,7 +19,7 @@ def read_answers(path: Path, split: Split) -> list[Example]:
 def _examples(record: dict[str, Any]) -> list[Example]:
     hints, columns = TableHints(record["table"]), list(record["columns"])
     row = {column: hints.fact(column, cells[0]) for column, cells in record["columns"].items()}
-    subject = hints.sure_subject([row], columns)
+    subject = hints.sure_subject(row)
     examples = []
     for answer in record["answers"]:
         stated = [columns[at] for at in sorted(Frame.parse(answer["text"], columns).plan)]

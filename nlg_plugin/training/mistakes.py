@@ -39,7 +39,7 @@ def read_labelled(path: Path) -> list[Judged]:
 def _contents(record: dict[str, Any]) -> list[Content]:
     hints, columns = TableHints(record["table"]), record["columns"]
     facts = {column: hints.fact(column, cells[0]) for column, cells in columns.items()}
-    subject = hints.sure_subject([facts], list(columns))
+    subject = hints.sure_subject(facts)
     contents = []
     for focus, answer, *others in record["plans"]:
         stated = [fact for column, fact in facts.items() if column in (focus, *others)]

@@ -3,19 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from nlg_plugin.errors import NlgError
-from nlg_plugin.models.folder import INPUTS, TRIPLES, Manifest
+from nlg_plugin.models.folder import TRIPLES, Manifest
 from nlg_plugin.profile.triples import is_graph
-from nlg_plugin.rules.yaml_file import Node
 from nlg_plugin.training.datasets.entry import Entry
 from nlg_plugin.training.datasets.formats import read_entries
-from nlg_plugin.training.schedule import Schedule, beside
-
-CORPORA = ("pairs", "webnlg", "totto")
-SHARED_KEYS = (*CORPORA, "base", "plans", "hold_out", "lora_rank")
-OWN_KEYS = {"planner": ("crf", "pair_scores"), "generator": ("input", "reinforce")}
+from nlg_plugin.training.schedule import Schedule
 
 
 @dataclass(frozen=True)
@@ -62,34 +56,3 @@ class PairRecipe(Schedule):
             names = ", ".join(sorted(categories - {""})) or "none"
             raise NlgError(f"`hold_out` must name some of the data's categories: {names}")
         return [entry for entry in entries if entry.category not in self.hold_out]
-
-
-def pair_recipe(keys: dict[str, Node], fields: dict[str, Any]) -> PairRecipe:
-    """`fields` holds what every recipe has."""
-    corpus, *others = (key for key in CORPORA if key in keys)
-    if others:
-        raise keys[others[0]].error(f"a recipe has one corpus; remove this or `{corpus}`")
-    if "plans" in keys:
-        if corpus != "webnlg":
-            raise keys["plans"].error("`plans` is the enriched WebNLG; remove it")
-        fields["plans"] = beside(keys["plans"])
-    if "hold_out" in keys:
-        fields["hold_out"] = tuple(node.text() for node in keys["hold_out"].one_or_more())
-    for key in keys.keys() & {"crf", "pair_scores"}:
-        fields[key] = keys[key].flag()
-    if "input" in keys:
-        fields["input"] = keys["input"].choice(INPUTS, "input")
-    if "reinforce" in keys:
-        if fields.get("input", "markers") == "markers":
-            raise keys["reinforce"].error("markers always keep the plan; set another `input`")
-        fields["reinforce"] = _reinforce(keys["reinforce"])
-    return PairRecipe(base=keys["base"].text(), format=corpus, data=beside(keys[corpus]), **fields)
-
-
-def _reinforce(node: Node) -> Reinforce:
-    keys = node.mapping(("after", "samples", "weight"), required=("after",))
-    return Reinforce(
-        keys["after"].integer(0, 10**9),
-        keys["samples"].integer(2, 64) if "samples" in keys else Reinforce.samples,
-        keys["weight"].fraction() if "weight" in keys else Reinforce.weight,
-    )

@@ -7,7 +7,6 @@ from typing import Any
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.rules.yaml_file import Node
 
 DATA_VARIABLE = "NLG_PLUGIN_DATA"
 
@@ -47,14 +46,6 @@ def public_data() -> Path:
     if not folder or not Path(folder).is_dir():
         raise NlgError(f"this needs the public data; set {DATA_VARIABLE} to its folder")
     return Path(folder)
-
-
-def beside(node: Node) -> Path:
-    folder, _, rest = node.text().partition("/")
-    path = public_data() / rest if folder == f"${DATA_VARIABLE}" else node.path.parent / node.text()
-    if not path.exists():
-        raise node.error(f"{path} does not exist; paths are relative to the recipe")
-    return path
 
 
 def _portable(value: Any) -> Any:

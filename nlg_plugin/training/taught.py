@@ -8,13 +8,13 @@ from pathlib import Path
 
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.models.text_generator.delexicalize import delexicalize
+from nlg_plugin.planning.shapes import needed
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.triples import is_graph
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.training.corpus import Example
 from nlg_plugin.training.datasets.entry import Entry
-from nlg_plugin.wording import signoff
 from nlg_plugin.wording.approved import read_approved
 from nlg_plugin.wording.attachment import misused_label
 from nlg_plugin.wording.drafting import MOST_FACTS
@@ -32,7 +32,7 @@ def from_approved(path: Path, kb: Snapshot, rules: RuleSet) -> list[Example]:
     approved = read_approved(path)
     return _servable(
         (f"{path}: {text!r}", _stated(order.sample, Frame.parse(text, _keys(order.sample))))
-        for shape, (rule, order) in signoff.needed(kb, rules).items()
+        for shape, (rule, order) in needed(kb, rules).items()
         for text in approved.texts(shape)
         if not rule.brief
     )

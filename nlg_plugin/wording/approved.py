@@ -7,10 +7,7 @@ from pathlib import Path
 from nlg_plugin.profile.facts import Content, Kind, Plan
 from nlg_plugin.rules.reader import read_frame
 from nlg_plugin.rules.yaml_file import Node, read_yaml
-
-FORMAT_VERSION = 1
-
-_ENTRY_KEYS = ("table", "states", "plan", "focus", "answer", "several", "yes_no", "options")
+from nlg_plugin.wording.specs import OptionSpec, WordingFile
 
 
 @dataclass(frozen=True)
@@ -68,40 +65,31 @@ class ApprovedWording:
 
 def read_approved(path: Path) -> ApprovedWording:
     by_shape: dict[Shape, tuple[str, ...]] = {}
-    for shape, options in read_entries(read_yaml(path)):
-        by_shape[shape] = (*by_shape.get(shape, ()), *_approved_texts(shape, options))
+    for shape, texts in read_entries(read_yaml(path)):
+        by_shape[shape] = (*by_shape.get(shape, ()), *texts)
     return ApprovedWording(by_shape)
 
 
-def read_entries(document: Node) -> Iterator[tuple[Shape, Node]]:
-    """Each entry's shape and its `options`."""
-    top = document.mapping(("version", "wordings"), required=("version", "wordings"))
-    top["version"].require_version(FORMAT_VERSION)
-    for entry in top["wordings"].items():
-        keys = entry.mapping(_ENTRY_KEYS, required=("table", "options"))
-        if ("plan" in keys) == ("states" in keys):
-            raise entry.error("an entry needs one of `states` and `plan`, as it was drafted")
-        lists = {
-            key: [item.text() for item in keys[key].items()] if key in keys else []
-            for key in ("states", "plan", "several", "yes_no")
-        }
+def read_entries(document: Node) -> Iterator[tuple[Shape, Iterator[str]]]:
+    """Each entry's shape and its approved texts, which are checked as they are read."""
+    for at, entry in enumerate(document.read(WordingFile).wordings):
         shape = Shape(
-            keys["table"].text(),
-            tuple(lists["plan"] or sorted(lists["states"])),
-            "plan" in keys,
-            keys["focus"].choice(lists["states"], "column") if "focus" in keys else None,
-            keys["answer"].choice(("first", "last"), "answer") if "answer" in keys else None,
-            tuple(sorted(lists["several"])),
-            tuple(sorted(lists["yes_no"])),
+            entry.table,
+            tuple(entry.plan or sorted(entry.states)),
+            bool(entry.plan),
+            entry.focus,
+            entry.answer,
+            tuple(sorted(entry.several)),
+            tuple(sorted(entry.yes_no)),
         )
-        yield shape, keys["options"]
+        yield shape, _approved_texts(shape, entry.options, document.at("wordings", at, "options"))
 
 
-def _approved_texts(shape: Shape, options: Node) -> Iterator[str]:
-    for option in options.items():
-        keys = option.mapping(("text", "sample", "drafted_by", "approved"), required=["text"])
-        if "approved" in keys and keys["approved"].flag():
-            plan = read_frame(keys["text"], shape.states).plan
+def _approved_texts(shape: Shape, options: list[OptionSpec], node: Node) -> Iterator[str]:
+    for place, option in enumerate(options):
+        if option.approved:
+            written = node.at(place, "text")
+            plan = read_frame(option.text, written, shape.states).plan
             if unsaid := [key for at, key in enumerate(shape.states) if at not in plan]:
-                raise keys["text"].error(f"this wording does not state {{{unsaid[0]}}}; add it")
-            yield keys["text"].text()
+                raise written.error(f"this wording does not state {{{unsaid[0]}}}; add it")
+            yield option.text

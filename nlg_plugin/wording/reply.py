@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from nlg_plugin.query.trace import Trace
+
 Source = Literal["approved", "generator", "keywords", "template", "plain", "domain"]
 Cells = dict[str, str | None]
 
@@ -18,9 +20,13 @@ class Reply:
     source: Source
     plan: tuple[str, ...] = ()
     rows: tuple[Cells, ...] = ()
-    explanation: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    trace: Trace = field(default=Trace(), compare=False, repr=False)
     buttons: tuple[dict[str, str], ...] = ()
     memory: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    @property
+    def explanation(self) -> tuple[str, ...]:
+        return (*self.trace.lines(), f"plan: {', '.join(self.plan) or 'none'}")
 
     def to_rasa(self) -> dict[str, Any]:
         record = {"source": self.source, "plan": list(self.plan), "rows": list(self.rows)}

@@ -1,14 +1,14 @@
 """Words one sentence: approved wording, else checked model wording, the rule's text, or plain."""
 
 import logging
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nlg_plugin.profile.facts import Content, Kind, Plan
 from nlg_plugin.profile.frame import Frame
+from nlg_plugin.query.trace import Attempt, Trace
 from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording.approved import ApprovedWording, Shape
-from nlg_plugin.wording.drafting import Draft, Drafter
+from nlg_plugin.wording.drafting import Candidate, Draft, Drafter
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.plain import listed_frame, plain_frame, plain_plan
 from nlg_plugin.wording.reply import Reply, Source
@@ -74,41 +74,30 @@ class Writer:
         keys = [fact.key for fact in content.facts]
         if texts := self.approved_texts(request):
             text = texts[request.seed % min(request.variety, len(texts))]
-            return _reply(Frame.parse(text, keys), content, "approved", ())
-        notes: tuple[str, ...] = ("models: off",)
+            return _reply(Frame.parse(text, keys), content, "approved", Trace())
+        trace = Trace(models="off")
         try:
             draft = self.draft(request)
         except Exception:  # whatever a model does, the user still gets a true reply
             logger.exception("A model failed; serving the fallback.")
-            draft, notes = None, ("models: failed, see the log",)
+            draft, trace = None, Trace(models="failed, see the log")
         if draft:
-            notes = tuple(_explain(draft, content))
+            attempts = tuple(_attempt(candidate, content) for candidate in draft.candidates)
+            trace = Trace(
+                models="" if attempts else "no candidates for these facts", attempts=attempts
+            )
             if draft.frames:
                 frame = draft.frames[request.seed % len(draft.frames)]
-                return _reply(frame, content, request.model, notes)
+                return _reply(frame, content, request.model, trace)
         if request.template:
-            return Reply(
-                request.template.text, "template", request.template.plan, explanation=notes
-            )
-        return _reply(request.plain(), content, "plain", notes)
+            return replace(request.template, trace=trace)
+        return _reply(request.plain(), content, "plain", trace)
 
 
-def _reply(frame: Frame, content: Content, source: Source, notes: tuple[str, ...]) -> Reply:
-    return Reply(frame.fill(content.facts), source, content.keys(frame.plan), explanation=notes)
+def _reply(frame: Frame, content: Content, source: Source, trace: Trace) -> Reply:
+    return Reply(frame.fill(content.facts), source, content.keys(frame.plan), trace=trace)
 
 
-def _explain(draft: Draft, content: Content) -> Iterator[str]:
-    if not draft.candidates:
-        yield "models: no candidates for these facts"
-    plan = None
-    for candidate in draft.candidates:
-        if candidate.plan != plan:
-            plan = candidate.plan
-            yield f"candidates for plan {', '.join(content.keys(plan))}:"
-        text = candidate.frame.join(lambda i: f"{{{content.facts[i].key if i >= 0 else '?'}}}")
-        verdict = (
-            f"dropped: {candidate.refusal}"
-            if candidate.refusal
-            else f"passed, score {candidate.score:.2f}"
-        )
-        yield f"  {text}  [{verdict}]"
+def _attempt(candidate: Candidate, content: Content) -> Attempt:
+    text = candidate.frame.join(lambda i: f"{{{content.facts[i].key if i >= 0 else '?'}}}")
+    return Attempt(content.keys(candidate.plan), text, candidate.score, candidate.refusal)

@@ -2,14 +2,14 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from nlg_plugin.english.folding import fold
 from nlg_plugin.english.grammar import plural
-from nlg_plugin.kb.schema import Table
-from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.query.query import Query
 from nlg_plugin.wording.plain import row_noun
 
 _MOST_LOOKUP_VALUES = 5000
@@ -33,15 +33,16 @@ _BY_VALUE = (
 )
 
 
-def lookups(kb: Snapshot, table: Table, samples: Samples) -> dict[str, tuple[str, list[str]]]:
+def lookups(reader: ScopedRows, samples: Samples) -> dict[str, tuple[str, list[str]]]:
     """For the subject and each column of categories, an entity's name and its values."""
-    subject = samples.hints.subject_among(table.columns)
+    subject = samples.profile.subject
     found: dict[str, tuple[str, list[str]]] = {}
-    for at, column in enumerate(table.columns):
+    for at, column in enumerate(reader.scope.columns):
         facts = samples.column(column)
         is_category = 0 < len(facts) <= len(samples.rows) / 2 and facts[0].kind is Kind.TEXT
         if column == subject or (is_category and at < _MOST_COLUMNS):
-            rows, _ = kb.find(table, {}, [column], _MOST_LOOKUP_VALUES)
+            query = Query(columns=(column,), distinct=True, limit=_MOST_LOOKUP_VALUES)
+            rows = reader.run(query).rows
             values = [v for row in rows if (v := row[column]) and _SAFE.fullmatch(v)]
             name = "_".join(re.findall("[a-z0-9]+", fold(column))) or "column"
             taken = {name for name, _ in found.values()}
@@ -51,10 +52,10 @@ def lookups(kb: Snapshot, table: Table, samples: Samples) -> dict[str, tuple[str
 
 
 def questions(
-    table: Table, samples: Samples, entities: Mapping[str, tuple[str, list[str]]]
+    columns: Sequence[str], samples: Samples, entities: Mapping[str, tuple[str, list[str]]]
 ) -> Iterator[str]:
     hints = samples.hints
-    subject, rows = hints.subject_among(table.columns), plural(row_noun(hints.shown_name))
+    subject, rows = samples.profile.subject, plural(row_noun(hints.shown_name))
     marked = {
         column: itertools.cycle(
             [f"[{value}]({name})" for value in values[:: len(values) // 40 + 1]]
@@ -64,7 +65,7 @@ def questions(
     names = marked.get(subject) or itertools.repeat("it")
     for pattern in _ANY_TABLE:
         yield pattern.format(row=next(names), rows=rows)
-    for column in table.columns[:_MOST_COLUMNS]:
+    for column in columns[:_MOST_COLUMNS]:
         label = " ".join(re.findall(r"\w+", hints.column_label(column)))
         if column != subject:
             for pattern in (*_ABOUT_A_ROW, *_FOLLOW_UPS):

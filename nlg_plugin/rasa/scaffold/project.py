@@ -9,9 +9,10 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 
 from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW
 from nlg_plugin.errors import NlgError
+from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.profile.hints import TableHints
-from nlg_plugin.profile.samples import examine
+from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.scaffold.examples import lookups, questions
 
 FILES = (
@@ -43,23 +44,35 @@ def refuse_overwriting(folder: Path) -> None:
         )
 
 
-def write_project(kb: Snapshot, name: str, folder: Path, port: int) -> None:
+def write_project(kb: Snapshot, name: str, folder: Path, port: int) -> list[str]:
+    """Returns the columns that it hid, because they look personal or secret."""
+    profile = kb.profile(TableHints(name))
+    sensitive = (profile.personal - {profile.subject}) | profile.secrets
+    hidden = [column for column in profile.columns if column in sensitive]
+    shown = tuple(column for column in profile.columns if column not in sensitive)
+    if not shown:
+        raise NlgError(f"every column of {name!r} looks secret; write its rules yourself")
+    documents = _documents(kb.within(profile, Scope(shown)), hidden, port)
     yaml = YAML()
     yaml.width = 4096
     yaml.indent(mapping=2, sequence=4, offset=2)
-    for file, document in zip(FILES, _documents(kb, name, port), strict=True):
+    for file, document in zip(FILES, documents, strict=True):
         text = io.StringIO()
         yaml.dump(document, text)
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         with (folder / file).open("x", encoding="utf-8") as output:
             output.write(text.getvalue())
+    return hidden
 
 
-def _documents(kb: Snapshot, name: str, port: int) -> list[dict[str, Any]]:
+def _documents(reader: ScopedRows, hidden: list[str], port: int) -> list[dict[str, Any]]:
     """In the order of FILES."""
-    table, samples = examine(kb, TableHints(name))
-    entities = lookups(kb, table, samples)
-    intents = {**_SMALL_TALK, "ask_table": list(dict.fromkeys(questions(table, samples, entities)))}
+    name, samples = reader.profile.name, reader.samples(are_private=False)
+    entities = lookups(reader, samples)
+    intents = {
+        **_SMALL_TALK,
+        "ask_table": list(dict.fromkeys(questions(reader.scope.columns, samples, entities))),
+    }
     topic = samples.hints.shown_name.replace("{", "").replace("}", "")
     responses = {
         "utter_greet": f"Hello! Ask me about {topic}.",
@@ -70,7 +83,11 @@ def _documents(kb: Snapshot, name: str, port: int) -> list[dict[str, Any]]:
     }
     steps = {intent: f"utter_{intent}" for intent in _SMALL_TALK}
     steps |= {"ask_table": "utter_answer", "nlu_fallback": "utter_answer"}
-    hints = {name: {"subject": samples.subject}} if samples.subject else {}
+    hinted = {
+        "subject": samples.subject,
+        "columns": {column: {"hidden": True} for column in hidden},
+    }
+    hints = {name: {key: hint for key, hint in hinted.items() if hint}}
     return [
         {"version": 1, "tables": hints, "rules": [{"response": "utter_answer", "table": name}]},
         {

@@ -3,26 +3,29 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW, Turn
-from nlg_plugin.kb.schema import Row
+from nlg_plugin.planning.message import Button
 from nlg_plugin.profile.frame import Frame
+from nlg_plugin.query.query import Operator, Row
 from nlg_plugin.rules.rule import Rule
-
-Button = dict[str, str]
 
 
 def choice(
-    title: str, row: Mapping[str, str | None], focus: str | None, rule: Rule, turn: Turn
+    title: str, row: Mapping[str, str], focus: str | None, access: Access, turn: Turn
 ) -> Button:
     """Asks the same intent again. The payload holds all that a later answer needs."""
     named = {
-        test.operand.name: row[test.column]
-        for test in rule.inputs
-        if test.operator == "is" and not test.operand.role and row.get(test.column)
+        hole.name: row[hole.column]
+        for hole in access.open_holes
+        if hole.operator is Operator.IS
+        and hole.takes_entity
+        and not hole.role
+        and hole.column in row
     }
     column = {PICKED_COLUMN: focus} if focus else {}
     entities = json.dumps({**named, PICKED_ROW: row, **column}, ensure_ascii=False)
-    intent = turn.intent or next(iter(rule.intents), "inform")
+    intent = turn.intent or next(iter(access.rule.intents), "inform")
     return {"title": " ".join(title.split()), "payload": f"/{intent}{entities}"}
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from nlg_plugin.english.grammar import words_of
-from nlg_plugin.kb.schema import Row
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.query.query import Row
 
 _PLACES = {"country", "state", "region", "province", "county", "city", "town", "location"}
 
@@ -20,13 +20,13 @@ class Namesakes:
 
 
 def namesakes(
-    rows: Sequence[Row], subject: str, hidden: Collection[str], samples: Samples
+    rows: Sequence[Row], subject: str, unsaid: Collection[str], samples: Samples
 ) -> Namesakes | None:
-    """None when the rows are one thing's, as a film's cast is, or only `hidden` columns differ."""
+    """None when the rows are one thing's, as a film's cast is, or only `unsaid` columns differ."""
     usual = samples.many_valued(subject, rows[0][subject])
     identity = [c for c in rows[0] if c not in usual and c != subject]
     things = list({tuple(row[c] for c in identity): row for row in rows}.values())
-    values = {c: list(dict.fromkeys(row[c] for row in things)) for c in identity if c not in hidden}
+    values = {c: list(dict.fromkeys(row[c] for row in things)) for c in identity if c not in unsaid}
     differing = [column for column, cells in values.items() if len([*filter(None, cells)]) > 1]
 
     def merit(column: str) -> tuple[object, ...]:

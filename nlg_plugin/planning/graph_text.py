@@ -10,6 +10,7 @@ from nlg_plugin.planning.text_plan import plan_of_text, tokens_of
 from nlg_plugin.profile.facts import Content, Fact, Plan
 from nlg_plugin.profile.triples import graph_order
 from nlg_plugin.profile.values import fact_of
+from nlg_plugin.query.trace import Attempt, Trace
 from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.screen import REFUSED
@@ -28,7 +29,7 @@ class FreeText(Protocol):
 
 def write_graph(writer: Writer, content: Content, plan: Plan | None) -> Reply:
     """A free-text generator writes it whole. Otherwise each subject gets its own sentences."""
-    drafter, notes = writer.drafter, list[str]()
+    drafter, dropped = writer.drafter, list[Attempt]()
     try:
         plan = plan or (plan_graph(drafter, content) if drafter else None)
         if plan and drafter and isinstance(drafter.generator, FreeText):
@@ -36,8 +37,10 @@ def write_graph(writer: Writer, content: Content, plan: Plan | None) -> Reply:
             order = tuple(map(sorted(plan).index, plan))
             for text in drafter.generator.texts([(said, order)], _CANDIDATES)[0]:
                 if not (fault := next(_faults(text, said, order), None)):
-                    return Reply(text, "generator", content.keys(plan), explanation=tuple(notes))
-                notes.append(f"  {text}  [dropped: {fault}]")
+                    return Reply(
+                        text, "generator", content.keys(plan), trace=Trace(attempts=tuple(dropped))
+                    )
+                dropped.append(Attempt((), text, 0.0, fault))
     except Exception:  # whatever a model does, the user still gets a true reply
         logger.exception("A model failed; serving the fallback.")
     plan = plan or tuple(range(len(content.facts)))
@@ -47,7 +50,7 @@ def write_graph(writer: Writer, content: Content, plan: Plan | None) -> Reply:
         " ".join(reply.text for reply in replies),
         "generator" if generated else "plain",
         content.keys(plan),
-        explanation=(*notes, *(line for reply in replies for line in reply.explanation)),
+        trace=Trace(attempts=(*dropped, *(a for reply in replies for a in reply.trace.attempts))),
     )
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.planning.graph_text import write_graph
 from nlg_plugin.planning.supplied import Facts, content_of, plan_of
 from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.triples import is_graph
-from nlg_plugin.wording.graph_text import write_graph
 from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.writer import SentenceRequest, Writer
 

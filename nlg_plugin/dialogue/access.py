@@ -1,0 +1,104 @@
+"""Settles what one turn may read of a table, before any of the user's words are looked at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nlg_plugin.dialogue.filling import Binding, Declared, Open, fill, owner_values
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.kb.scoped import ScopedRows
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.planning import no_answer
+from nlg_plugin.planning.message import Message, saying
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.samples import Samples
+from nlg_plugin.query.query import Condition, Match, Operator
+from nlg_plugin.query.scope import Scope
+from nlg_plugin.rules.offering import constant_scope
+from nlg_plugin.rules.rule import Hole, Rule, RuleSet
+
+
+@dataclass(frozen=True)
+class Access:
+    """`open_holes` are those that the user fills. `bound` are the conditions that this turn adds.
+
+    `rows` is within both those and the rule's constants, and `shared` within the constants alone.
+    """
+
+    rule: Rule
+    rows: ScopedRows
+    shared: ScopedRows
+    bound: tuple[Condition, ...]
+    open_holes: Mapping[Hole, Open]
+
+    @cached_property
+    def samples(self) -> Samples:
+        """Rows outside the scope must not shape a reply. But a name alone hides no other row."""
+        profile = self.rows.profile
+        is_by_name = all(condition.column == profile.subject for condition in self.bound)
+        if not self.bound or (is_by_name and not profile.is_private):
+            return self.shared.samples(are_private=profile.is_private)
+        return Samples(self.rows.first_rows(), profile, are_private=True)
+
+    @property
+    def said_conditions(self) -> tuple[Condition, ...]:
+        """Those of the scope that a reply states."""
+        scope = self.rows.scope
+        return tuple(c for c in scope.conditions if c.column in scope.columns)
+
+
+def open_access(
+    kb: Snapshot, rule: Rule, rules: RuleSet, turn: Turn, declared: Declared
+) -> Access | Message:
+    """A message, if a value that binds is missing."""
+    profile = kb.profile(rules.hints(rule.table))
+    scope = constant_scope(rule, rules, profile)
+    bound, open_holes = [], {}
+    for column, slot in profile.hints.owner.items():
+        if not (values := owner_values(slot, turn, declared)):
+            return saying("unknown_asker", "missing")
+        bound.append(Condition(column, Operator.IS, values, Match.WRITTEN))
+    for hole in rule.holes:
+        if hole.slot and profile.hints.owner.get(hole.column) == hole.slot:
+            continue
+        filling = fill(hole, turn, declared, profile)
+        if isinstance(filling, Open) and hole.column in scope.columns:
+            open_holes[hole] = filling
+            continue
+        # What is typed for a hidden column is a key: it must be given, and be right.
+        values = (
+            filling.values if isinstance(filling, Binding) else filling.fresh or filling.remembered
+        )
+        if not values:
+            return _missing(hole, filling, profile)
+        bound.append(
+            Condition(hole.column, hole.operator, values, hole.match or hole.operator.strictest)
+        )
+    rows = shared = kb.within(profile, scope)
+    if bound:
+        rows = kb.within(profile, _narrowed(kb, profile, scope, bound))
+    return Access(rule, rows, shared, tuple(bound), open_holes)
+
+
+def _missing(hole: Hole, filling: Binding | Open, profile: Profile) -> Message:
+    if isinstance(filling, Open):
+        return no_answer.which_value(profile.hints, [hole.column])
+    if hole.may_name_the_asker or profile.is_private:
+        return saying("unknown_asker", "missing")
+    return saying("missing_value", "missing", column=no_answer.noun(profile.hints, hole.column))
+
+
+def _narrowed(kb: Snapshot, profile: Profile, scope: Scope, bound: list[Condition]) -> Scope:
+    """A loose value is spelt right first, among the rows that the other conditions leave."""
+    loose = [c for c in bound if c.match is Match.LOOSE and c.operator is Operator.IS]
+    scope = replace(scope, conditions=(*scope.conditions, *(c for c in bound if c not in loose)))
+    for condition in loose:
+        column, search, values = condition.column, kb.within(profile, scope).values, []
+        for value in condition.values:
+            may_be_misspelt = column in scope.columns and not search.holds(column, value)
+            near = search.nearest(column, value) if may_be_misspelt else []
+            values.append(near[0] if len(near) == 1 else value)
+        scope = replace(
+            scope, conditions=(*scope.conditions, condition._replace(values=(*values,)))
+        )
+    return scope

@@ -1,0 +1,252 @@
+"""Gathers a look-up's values: from this turn first, and from earlier ones only as context."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from nlg_plugin.dialogue.access import Access
+from nlg_plugin.dialogue.history import Spoken
+from nlg_plugin.dialogue.lookup import Conditions, Given
+from nlg_plugin.dialogue.texts import texts_of
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.english.folding import fold
+from nlg_plugin.english.grammar import words_of
+from nlg_plugin.planning import no_answer
+from nlg_plugin.planning.message import Message
+from nlg_plugin.query.query import Condition, Match, Operator, Query, overlaid, seeking
+from nlg_plugin.reading.negation import NEGATOR, denials
+from nlg_plugin.reading.question import QuestionReader, Reading
+
+_ASKING = re.compile(r"\b(who|whom|whose|what|which|when|where|how)\b|\?", re.IGNORECASE)
+_ELLIPSIS = re.compile(
+    r"(ok )?(and|(and )?(what|how) about)( (the|in|from|to|for|at|on|by|of|then))*"
+)
+_TOPIC = re.compile(
+    r"\b(?:of|about|for|is|was|did|does|[a-z]+(?:ed|s)|wrote|made)\s+(?:the )?([a-z]+)"
+)
+_LONGEST_TEXT = 2000
+
+
+@dataclass(frozen=True)
+class Context:
+    access: Access
+    turn: Turn
+    # The question is read only if the rule's values need it.
+    reader: Callable[[], QuestionReader]
+    reading: Callable[[], Reading]
+
+    def given(self) -> Given | Message:
+        """A message when there is nothing safe to look up."""
+        access, rule = self.access, self.access.rule
+        fresh = tuple(self._fresh())
+        if picked := self.picked:
+            return Given(self._query(overlaid(fresh, picked)))
+        if rule.holes and all(filling.fresh for filling in access.open_holes.values()):
+            return Given(self._query(fresh))
+        if rule.holes and self._slots_are_this_turns():
+            given: Given | Message = Given(self._query(fresh), self._remembered())
+        else:
+            given = self._with_holes(fresh) if rule.holes else self._from_question()
+        if isinstance(given, Message) or given.query.conditions or given.context:
+            return given
+        if rule.holes:
+            is_enough = len(access.open_holes) < len(rule.holes)
+        else:
+            is_enough = bool(access.rows.scope.conditions or given.query.sort or rule.count)
+        return given if is_enough else self._which_value()
+
+    @property
+    def picked(self) -> Conditions:
+        """What a button chose, as far as one of ours could have offered it."""
+        if not (row := self.turn.picked_row):
+            return ()
+        offered = self.access.rows.scope.named - {c.column for c in self.access.bound}
+        return seeking({column: [cell] for column, cell in row.items() if column in offered})
+
+    @property
+    def spoken(self) -> Spoken | None:
+        spoken, rows = self.turn.history.spoken, self.access.rows
+        if not spoken or spoken.table not in (None, rows.profile.name):
+            return None
+        return spoken.among({*rows.scope.columns} - {c.column for c in self.access.bound})
+
+    @property
+    def _subject(self) -> str:
+        return self.access.rows.profile.subject
+
+    def _query(self, conditions: Conditions) -> Query:
+        rule = self.access.rule
+        return Query(
+            conditions, focus=rule.focus, counts=rule.count, sort=rule.sort, limit=rule.limit
+        )
+
+    def _fresh(self) -> Iterator[Condition]:
+        denied = self._denied()
+        for hole, filling in self.access.open_holes.items():
+            unwanted = denied.intersection(filling.fresh) if hole.operator is Operator.IS else ()
+            if unwanted:
+                yield Condition(
+                    hole.column, Operator.NOT, (*(v for v in filling.fresh if v in denied),)
+                )
+            if wanted := tuple(value for value in filling.fresh if value not in unwanted):
+                yield Condition(hole.column, hole.operator, wanted, hole.match or Match.LOOSE)
+
+    def _denied(self) -> set[str]:
+        """The entities' values that the text rules out."""
+        text, values, placed = self.turn.text[:_LONGEST_TEXT], {}, []
+        if not NEGATOR.search(text):
+            return set()
+        for hole, filling in self.access.open_holes.items():
+            label = self.access.rows.profile.hints.column_label(hole.column)
+            for value in filling.fresh:
+                found = re.search(rf"(?<!\w){re.escape(value[:200])}(?!\w)", text, re.IGNORECASE)
+                if span := self.turn.places.get(value) or (found and found.span()):
+                    values[span] = value
+                    placed.append((span, label, hole.column == self._subject))
+        return {values[span] for span in denials(text, placed)}
+
+    def _remembered(self) -> Conditions:
+        return tuple(
+            Condition(hole.column, hole.operator, filling.remembered, hole.match or Match.LOOSE)
+            for hole, filling in self.access.open_holes.items()
+            if filling.remembered and not filling.fresh
+        )
+
+    def _slots_are_this_turns(self) -> bool:
+        """A form or an action has just run, so the user's last words are not the question."""
+        slots = {hole.slot for hole, filling in self.access.open_holes.items() if not filling.fresh}
+        new = self.turn.history.new_slots
+        by_action = any(self.turn.arguments.get(hole.name) for hole in self.access.rule.holes)
+        return "requested_slot" in new or by_action or slots <= new
+
+    def _with_holes(self, fresh: Conditions) -> Given | Message:
+        """NLU missed a value, or the user left it out. The words tell which."""
+        reading = self.reading()
+        holes = [hole for hole in self.access.open_holes if hole.operator is Operator.IS]
+        unfilled = {hole.column for hole in holes} - {condition.column for condition in fresh}
+        taken = {fold(value) for condition in fresh for value in condition.values}
+        matches = {hole.column: hole.match or Match.LOOSE for hole in holes}
+        seen = tuple(
+            condition._replace(values=untaken, match=matches[condition.column])
+            for condition in reading.query.conditions
+            if condition.column in unfilled and condition.operator in (Operator.IS, Operator.NOT)
+            if (untaken := tuple(value for value in condition.values if fold(value) not in taken))
+        )
+        # Beside a value that was understood, other entities are other matters.
+        entities = [text for v in self.turn.entities.values() for text in texts_of(v) if fresh]
+        strange = [n for n in reading.unknown if not any(fold(n) in fold(e) for e in entities)]
+        if strange and unfilled - {condition.column for condition in seen}:
+            return no_answer.unknown_names(strange)
+        query = self._query((*fresh, *seen))
+        if referred := self._referred(reading, query):
+            return referred
+        if not query.conditions and not reading.reference and self._has_new_topic(reading):
+            return self._which_value()
+        return Given(query, self._remembered())
+
+    def _from_question(self) -> Given | Message:
+        rule, reading = self.access.rule, self.reading()
+        ranks_itself = rule.sort or rule.compares
+        if unread := reading.unread_negation or (not ranks_itself and reading.unread_ranking):
+            return no_answer.unsupported(unread)
+        if reading.unknown:
+            return no_answer.unknown_names(reading.unknown)
+        query = self._query(reading.query.conditions)
+        if reading.query.sort and not rule.sort:
+            query = replace(query, sort=reading.query.sort, limit=reading.query.limit)
+        return self._continued(reading, query) or self._referred(reading, query) or Given(query)
+
+    def _continued(self, reading: Reading, query: Query) -> Given | None:
+        """ "Which of those ...?" narrows the last search. "And in Oslo?" repeats it."""
+        search = spoken.search if (spoken := self.spoken) else None
+        if not search:
+            return None
+        if reading.reference and reading.reference.kind == "among":
+            is_bare = not reading.query.selects and len(words_of(reading.rest)) < 3
+            narrower = replace(query, conditions=overlaid(search.conditions, query.conditions))
+            return Given(narrower, again=replace(search, counts=False) if is_bare else None)
+        if query.sought and _ELLIPSIS.fullmatch(" ".join(words_of(reading.rest))):
+            context = () if self._subject in query.sought else search.conditions
+            return Given(query, context, again=search)
+        return None
+
+    def _referred(self, reading: Reading, query: Query) -> Given | Message | None:
+        """The row of an earlier reply that the question is about, if it is about one."""
+        spoken, reference, rule = self.spoken, reading.reference, self.access.rule
+        if spoken and spoken.pending is not None and (chosen := _chosen(spoken, query)):
+            return Given(self._query(seeking({column: [cell] for column, cell in chosen.items()})))
+        if self._subject in query.sought:
+            return None
+        by_place = reference is not None and reference.kind == "place"
+        is_new = bool(query.conditions or query.sort != rule.sort)
+        if not spoken or not spoken.rows:
+            # After "I couldn't find ...", the slots do not hold what "it" means either.
+            lost = spoken and reference and not is_new and not self._later_slots()
+            return self._which_value() if by_place or lost else None
+        rows = list(spoken.rows)
+        if reference and by_place:
+            if reference.place >= len(rows):
+                return replace(no_answer.only(len(rows)), memory=_carried(spoken))
+            rows = [rows[reference.place]]
+        elif self._later_slots() or (not reference and (is_new or self._has_new_topic(reading))):
+            return None
+        elif not reference and not rule.holes and self._stands_alone(reading):
+            return None
+        columns = self._identifying(rows[0], reference.kind if reference else "thing", query)
+        where = {c: list(dict.fromkeys(row[c] for row in rows if c in row)) for c in columns}
+        is_plural = reference and reference.kind in ("several", "among")
+        if any(len(values) > 1 for values in where.values()) and not is_plural:
+            return replace(self._which_value(), memory=_carried(spoken))
+        agreed = {c: cell for c, cell in rows[0].items() if all(r.get(c) == cell for r in rows)}
+        conditions = overlaid(seeking(where), query.conditions)
+        return Given(replace(query, conditions=conditions), referent=agreed) if where else None
+
+    def _identifying(self, row: Mapping[str, str], kind: str, query: Query) -> list[str]:
+        """ "It" is the row's name. "He" is whichever other column the rule looks for."""
+        subject, focus = self._subject, self.access.rule.focus
+        columns = [column for column in row if column not in query.sought]
+        sought = [c for c in columns if any(hole.column == c for hole in self.access.open_holes)]
+        others = [column for column in sought if column != subject]
+        if not self.reader().names_rows and not sought:
+            return columns
+        if subject in columns and focus != subject and (kind != "person" or not others):
+            return [subject] if subject in sought or not others else others
+        return others or [column for column in columns if column != focus]
+
+    def _later_slots(self) -> bool:
+        later, holes = self.turn.history.later_slots, self.access.open_holes
+        return any(hole.slot in later and filling.remembered for hole, filling in holes.items())
+
+    def _stands_alone(self, reading: Reading) -> bool:
+        rule, counts = self.access.rule, self.reader().counted(reading) is not None
+        return bool(counts or rule.where or rule.sort or rule.count)
+
+    def _has_new_topic(self, reading: Reading) -> bool:
+        """Whether words are left that may be a name: in lower case, nothing else shows one."""
+        scanner, rest = self.reader().scanner, reading.rest
+        if reading.mentions or scanner.unknown_names(rest, rare_words=True):
+            return True
+        objects = [match[1] for at in range(len(rest)) if (match := _TOPIC.match(rest.lower(), at))]
+        ending = words_of(rest)[-1:]
+        is_new = any(not scanner.is_ordinary(word) for word in [*objects, *ending])
+        return bool(_ASKING.search(rest)) and is_new
+
+    def _which_value(self) -> Message:
+        columns = [hole.column for hole in self.access.open_holes] or [self._subject]
+        return no_answer.which_value(self.access.rows.profile.hints, columns)
+
+
+def _chosen(spoken: Spoken, query: Query) -> Mapping[str, str] | None:
+    """The option that a typed "1984" or "the one in Oregon" picks."""
+    sought = query.sought
+    fitting = [
+        row
+        for row in spoken.rows
+        if sought and all(fold(row.get(c, "")) == fold(values[0]) for c, values in sought.items())
+    ]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _carried(spoken: Spoken) -> dict[str, object]:
+    pending = {} if spoken.pending is None else {"pending": spoken.pending}
+    return {"about": list(spoken.rows), **pending}

@@ -1,0 +1,125 @@
+"""From the values given to the rows that answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from nlg_plugin.dialogue.access import Access
+from nlg_plugin.planning.found import MOST_ROWS, Found, Lacking, is_ranked, stated_columns
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.query.query import Condition, Match, Operator, Query, Row, overlaid, seeking
+
+Conditions = tuple[Condition, ...]
+
+
+@dataclass(frozen=True)
+class Given:
+    """What a turn asks for. `context`, from earlier turns, yields to the query's own conditions.
+
+    `referent` tells namesakes apart. `again` is an earlier query that this one repeats.
+    """
+
+    query: Query
+    context: Conditions = ()
+    referent: Mapping[str, str] = field(default_factory=dict)
+    again: Query | None = None
+
+
+class Finder:
+    def __init__(self, access: Access) -> None:
+        self._access, self._rule, self._rows = access, access.rule, access.rows
+        self._scope, self._subject = access.rows.scope, access.rows.profile.subject
+
+    def look_up(self, query: Query, context: Conditions) -> Found:
+        """The context is dropped if no row has both it and the query's own values."""
+        rule, fresh = self._rule, query.conditions
+        answers = tuple(
+            Condition(hole.column, hole.operator, filling.remembered, hole.match or Match.LOOSE)
+            for hole, filling in self._access.open_holes.items()
+            if filling.is_answer
+        )
+        kept = overlaid(self._access.said_conditions, answers)
+        both, alone = overlaid(overlaid(kept, context), fresh), overlaid(kept, fresh)
+        found = self._spelt_right(query, both)
+        if not found.rows and fresh and both != alone:
+            found = self._spelt_right(query, alone)
+        if rule.text and found.total == 1 and not query.counts:
+            columns = self._rows.profile.columns
+            names = (*columns, *rule.outside_values(columns))
+            used = [names[index] for index in Frame.parse(rule.text, names).plan]
+            return replace(found, for_text=self.widened(found.query, found.rows[0], used))
+        return found
+
+    def widened(self, query: Query, row: Row, more: Sequence[str]) -> Row | None:
+        """The row with `more` columns, if all the rows that it stands for agree on them."""
+        columns = tuple(c for c in self._scope.columns if c in row or c in more)
+        if len(columns) == len(row):
+            return row
+        same = seeking({column: [cell] for column, cell in row.items() if cell})
+        wider = Query((*query.conditions, *same), columns, distinct=True, limit=MOST_ROWS * 10)
+        result = self._rows.run(wider)
+        alike = [other for other in result.rows if row.items() <= other.items()]
+        return alike[0] if len(alike) == 1 and result.total == len(result.rows) else None
+
+    def _spelt_right(self, query: Query, conditions: Conditions) -> Found:
+        """A misspelling is looked for only when a value as given finds nothing."""
+        found = self._fetch(query, conditions)
+        typed = [
+            condition
+            for condition in conditions
+            if condition.operator in (Operator.IS, Operator.NOT)
+            and condition.match is Match.LOOSE
+            and condition not in self._scope.conditions
+        ]
+        if found.rows and all(c.operator is Operator.IS and len(c.values) == 1 for c in typed):
+            return found
+        search, corrected, lacking = self._rows.values, {}, []
+        for column, value in ((c.column, value) for c in typed for value in c.values):
+            if not search.holds(column, value):
+                near = search.nearest(column, value)
+                if len(near) == 1:
+                    corrected[column, value] = near[0]
+                else:
+                    lacking.append(Lacking(column, value, near))
+
+        def mended(condition: Condition) -> Condition:
+            values = (corrected.get((condition.column, v), v) for v in condition.values)
+            return condition._replace(values=tuple(values)) if condition in typed else condition
+
+        if corrected:
+            found = self._fetch(query, tuple(map(mended, conditions)))
+        spellings = {value: used for (_, value), used in corrected.items()}
+        return replace(found, corrected=spellings, lacking=tuple(lacking))
+
+    def _fetch(self, query: Query, conditions: Conditions) -> Found:
+        if conditions != query.conditions:
+            query = replace(query, conditions=conditions)
+        sought = query.sought
+        if query.counts:
+            total = self._rows.run(query).total
+            # A row shows how the table spells the values that were sought.
+            first = Query(conditions, tuple(sought), limit=1, totalled=False)
+            rows = self._rows.run(first).rows if total and sought else [{}] if total else []
+            return Found(query, rows, total)
+        ranked = is_ranked(query)
+        given = [*sought, *query.ranged, self._subject] if ranked else sought
+        columns = stated_columns(self._rule, query.focus, given, self._scope.columns)
+        # Counting a whole table only to say which row comes first is not worth its time.
+        totalled = bool(conditions) or not ranked or "several" in self._rule.otherwise
+        page = Query(
+            conditions,
+            columns or self._scope.columns,
+            # Two rows that tie are still two things, unless they are one subject's.
+            distinct=not ranked or bool(self._access.samples.repeats),
+            sort=query.sort,
+            limit=query.limit or MOST_ROWS,
+            totalled=totalled,
+        )
+        result = self._rows.run(page)
+        if result.total > 1 and len(name := sought.get(self._subject, ())) == 1:
+            # "Polish" is not "polish", where the table has both.
+            written = Condition(self._subject, Operator.IS, name, Match.WRITTEN)
+            narrower = self._rows.run(replace(page, conditions=(*conditions, written)))
+            result = narrower if narrower.rows else result
+        return Found(
+            query if totalled else replace(query, totalled=False), result.rows, result.total
+        )

@@ -1,0 +1,80 @@
+"""Tells from a tracker's events who set each slot."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from nlg_plugin.dialogue.history import applied_backwards
+from nlg_plugin.dialogue.texts import texts_of
+
+_REQUESTED = "requested_slot"
+
+
+class Setter(Enum):
+    USER = auto()  # a mapping, from the user's words
+    FORM = auto()  # the same, in answer to a form
+    COPY = auto()  # an action, with the value of the message's entity of that name
+    CODE = auto()
+
+
+@dataclass(frozen=True)
+class SlotEvents:
+    """`setters` is for each slot's last value that was not empty. A carried-over slot has none.
+
+    `from_code` is the last value that an action gave it, even an empty one.
+    """
+
+    setters: Mapping[str, Setter]
+    from_code: Mapping[str, Any]
+    entities: frozenset[str]  # the names of those in any message
+
+
+def read_slot_events(events: Sequence[Any]) -> SlotEvents:
+    setters: dict[str, Setter] = {}
+    from_code: dict[str, Any] = {}
+    message: dict[str, Any] = {}
+    last, requested = None, None
+    for event in reversed(list(applied_backwards(events))):
+        kind, name, value = event["event"], event.get("name"), event.get("value")
+        if kind == "user":
+            message, last = event, kind
+        elif kind in ("action", "bot") and name != "action_extract_slots":
+            last = "action"
+        elif kind == "slot" and name == _REQUESTED:
+            requested = value
+        elif kind == "slot" and isinstance(name, str) and last:
+            setter = _setter(name, value, message, requested, follows_message=last == "user")
+            if texts_of(value):
+                setters[name] = setter
+            if setter in (Setter.CODE, Setter.COPY) and (texts_of(value) or name in from_code):
+                from_code[name] = value
+    said = (event for event in events if isinstance(event, dict) and event.get("event") == "user")
+    names = frozenset(name for event in said for name, _ in _entities(event) or ())
+    return SlotEvents(setters, from_code, names)
+
+
+def _setter(
+    name: str, value: Any, message: dict[str, Any], requested: Any, *, follows_message: bool
+) -> Setter:
+    """Rasa runs the mappings straight after a message, and logs no action for that."""
+    if requested == name:
+        return Setter.FORM
+    entities, texts = _entities(message), set(texts_of(value))
+    if not follows_message:
+        same_name = [value for entity, value in entities or () if entity == name]
+        return Setter.COPY if texts and texts <= {*texts_of(same_name)} else Setter.CODE
+    words = [message.get("text"), *(value for _, value in entities or ())]
+    if entities is not None and not texts <= {*texts_of(words)}:
+        return Setter.CODE  # a custom mapping
+    return Setter.FORM if requested else Setter.USER
+
+
+def _entities(message: dict[str, Any]) -> list[tuple[str, Any]] | None:
+    """None if the event does not list them."""
+    parsed = message.get("parse_data")
+    listed = parsed.get("entities") if isinstance(parsed, dict) else None
+    if not isinstance(listed, list):
+        return None
+    sound = (e for e in listed if isinstance(e, dict) and isinstance(e.get("entity"), str))
+    return [(entity["entity"], entity.get("value")) for entity in sound]

@@ -1,0 +1,206 @@
+"""Answers one turn from one table: gathers the values, settles the focus, and looks up."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from nlg_plugin.dialogue import buttons
+from nlg_plugin.dialogue.access import Access
+from nlg_plugin.dialogue.context import Context
+from nlg_plugin.dialogue.history import search_record
+from nlg_plugin.dialogue.lookup import Finder, Given
+from nlg_plugin.dialogue.namesakes import namesakes
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.dialogue.turn_values import missing_value, voice_of
+from nlg_plugin.english.grammar import join_list
+from nlg_plugin.english.user_text import quoted
+from nlg_plugin.models.focus.model import Focus, FocusModel
+from nlg_plugin.planning import no_answer
+from nlg_plugin.planning.found import Found
+from nlg_plugin.planning.message import Line, Message, line
+from nlg_plugin.planning.sentences import message_for
+from nlg_plugin.query.query import Incomparable, Query, Result, Row, overlaid, seeking
+from nlg_plugin.query.trace import Trace
+from nlg_plugin.reading.question import QuestionReader, Reading
+
+logger = logging.getLogger(__name__)
+
+_MOST_OPTIONS = 8
+_MOST_NAMESAKE_ROWS = 300
+_SURE = 0.9  # the belief in a focus that outweighs a question of ours that is still open
+
+
+class TableAnswer:
+    def __init__(self, access: Access, turn: Turn, model: FocusModel) -> None:
+        self._access, self._turn, self._model = access, turn, model
+        self._rule, self._scope, self._profile = access.rule, access.rows.scope, access.rows.profile
+        self._finder = Finder(access)
+
+    @cached_property
+    def reader(self) -> QuestionReader:
+        return QuestionReader(self._access.rows, self._access.samples, self._model)
+
+    @cached_property
+    def reading(self) -> Reading:
+        preferred = {hole.column for hole in self._access.open_holes}
+        return self.reader.read(self._turn.question, preferred)
+
+    def focus(self, given: Sequence[str]) -> Focus:
+        return self.reader.focus(self._turn.question, self.reading, given)
+
+    def message(self) -> Message:
+        try:
+            message = self._answer()
+        except Incomparable as error:
+            logger.warning("%s: %s.", self._rule.origin, error)
+            is_offered = error.column in self._scope.columns
+            return no_answer.incomparable(self._profile.hints, error, is_offered=is_offered)
+        # Asking back changes no subject, so "it" still means what it did.
+        keeps_topic = message.case in (None, "missing") and not message.rows and not message.memory
+        if keeps_topic or "table" in message.memory:
+            return message
+        return replace(message, memory={"table": self._profile.name, **message.memory})
+
+    def _answer(self) -> Message:
+        context = Context(self._access, self._turn, lambda: self.reader, lambda: self.reading)
+        given = context.given()
+        if isinstance(given, Message):
+            return given
+        if self._rule.is_settled:
+            return self._look_up(given)
+        if not self._rule.holes and (claim := self.reader.claim(self.reading)):
+            # "Is Zen in Oslo?" is answered by saying where Zen is.
+            return self._look_up(
+                Given(replace(given.query, conditions=seeking(claim[1]), focus=claim[0]))
+            )
+        query = self._focused(given, context)
+        return query if isinstance(query, Message) else self._look_up(replace(given, query=query))
+
+    def _focused(self, given: Given, context: Context) -> Query | Message:
+        """Takes from the question what the rule leaves open."""
+        query, named, again = given.query, self._scope.named, given.again
+        if self._turn.picked_column in named:
+            return replace(query, focus=self._turn.picked_column)
+        if again:
+            focus_again = again.focus or (None if again.counts else self._profile.subject)
+            if focus_again in {*named, None} and focus_again not in query.sought:
+                return replace(query, focus=focus_again, counts=again.counts)
+        if (counted := self.reader.counted(self.reading)) is not None:
+            return replace(query, counts=True, focus=counted or None)
+        known = Query(overlaid(given.context, query.conditions)).sought
+        closed = [*known, *(condition.column for condition in self._access.bound)]
+        focus, spoken = self.focus(closed), context.spoken
+        others = [c for c in self._scope.columns if c in named and c not in closed]
+        if spoken and spoken.pending in named and focus.belief < _SURE:
+            if given.referent or self.reading.query.sought.keys() < known.keys():
+                return replace(query, focus=spoken.pending)
+        if focus.column or self._rule.say or self._rule.text or not others:
+            return replace(query, focus=focus.column)
+        about = {column: values[0] for column, values in known.items() if len(values) == 1}
+        likely = (
+            focus.likely if len(focus.likely) > 1 else [*dict.fromkeys([*focus.likely, *others])]
+        )
+        hints, is_whole = self._profile.hints, len(about) == len(known) and not query.ranged
+        choices = (
+            buttons.choice(no_answer.noun(hints, column), about, column, self._access, self._turn)
+            for column in (likely[:_MOST_OPTIONS] if is_whole else ())
+        )
+        asking = no_answer.which_column(hints, likely)
+        return replace(
+            asking, buttons=tuple(choices), memory={"about": [{**given.referent, **about}]}
+        )
+
+    def _look_up(self, given: Given) -> Message:
+        rule, profile = self._rule, self._profile
+        if asking := missing_value(rule, profile.columns, self._turn):
+            return asking
+        found = self._finder.look_up(given.query, given.context)
+        voice = voice_of(rule, self._access.samples, self._turn)
+        message = self._which_spelling(found) or self._which_one(given, found)
+        if message is None:
+            message = self._with_asides(message_for(found, voice), found)
+        memory = {"table": profile.name, **message.memory} if message.rows else {**message.memory}
+        if not rule.holes and "pending" not in memory:
+            own = tuple(c for c in found.query.conditions if c not in self._scope.conditions)
+            memory["search"] = search_record(replace(found.query, conditions=own))
+        sought = found.query.sought
+        columns = {hole.name: hole.column for hole in rule.holes} | {c: c for c in sought}
+        values = {name: join_list(sought[c]) for name, c in columns.items() if c in sought}
+        result, answer = Result(found.rows, found.total), None if rule.plan else voice.answer
+        trace = Trace(
+            rule.origin, profile.name, self._access.said_conditions, found.query, result, answer
+        )
+        values |= message.values
+        return replace(message, values=values, memory=memory, trace=message.trace or trace)
+
+    def _with_asides(self, message: Message, found: Found) -> Message:
+        """No value is passed over or replaced in silence."""
+        rule, is_answer = self._rule, bool(message.rows or message.plan)
+        if not is_answer or not (found.corrected or found.lacking or rule.buttons):
+            return message
+        said = set() if rule.text else {cell for row in message.rows for cell in row.values()}
+        for typed, used in found.corrected.items() if message.rows else ():
+            if used not in said:
+                message = message.after(line("corrected", typed=quoted(typed), value=used))
+        if found.lacking:
+            [lacking] = no_answer.unknown_names([lack.value for lack in found.lacking]).lines
+            message = message.after(lacking)
+
+        def widen(row: Row, columns: list[str]) -> Row | None:
+            return self._finder.widened(found.query, row, columns)
+
+        added = buttons.of_rule(rule, self._profile.columns, message.rows, widen)
+        return replace(message, buttons=tuple(added))
+
+    def _which_spelling(self, found: Found) -> Message | None:
+        """A typo that is as near to one value as to another."""
+        for column, _, near in found.lacking if not found.rows else ():
+            if 1 < len(near) <= _MOST_OPTIONS and column in found.query.sought:
+                question = line("which_spelling", values=join_list(near, "or"))
+                return replace(self._asking(question, found.query, column, near), case="no_row")
+        return None
+
+    def _which_one(self, given: Given, found: Found) -> Message | None:
+        query, subject = found.query, self._profile.subject
+        if found.total < 2 or len(query.sought.get(subject, ())) != 1 or query.counts or query.sort:
+            return None
+        samples, hints, scope = self._access.samples, self._profile.hints, self._scope
+        telling = (scope.named - self._profile.personal) | {subject}
+        columns = tuple(column for column in scope.columns if column in telling)
+        alike = Query(
+            query.conditions, columns, distinct=True, limit=_MOST_NAMESAKE_ROWS, totalled=False
+        )
+        rows = self._access.rows.run(alike).rows
+        known = {c: cell for c, cell in given.referent.items() if c not in query.sought}
+        meant = namesakes(rows, subject, set(columns) - set(known), samples)
+        if meant and known[meant.column] in meant.options:
+            narrower = query.narrowed(seeking({meant.column: [known[meant.column]]}))
+            return self._look_up(Given(narrower, referent=given.referent))
+        if not (apart := namesakes(rows, subject, [query.focus or ""], samples)):
+            return None
+        name, label = rows[0][subject] or "", no_answer.noun(hints, apart.column)
+        shown = [samples.hints.fact(apart.column, c).value for c in apart.options[:_MOST_OPTIONS]]
+        if more := len(apart.options) - len(shown):
+            shown.append(f"one of {more:,} more")
+        question = line("which_namesake", name=name, column=label, values=join_list(shown, "or"))
+        return self._asking(
+            question, query.narrowed(seeking({subject: [name]})), apart.column, apart.options
+        )
+
+    def _asking(self, question: Line, query: Query, column: str, cells: Sequence[str]) -> Message:
+        bound = {condition.column for condition in self._access.bound}
+        fixed = {c: v[0] for c, v in query.sought.items() if len(v) == 1 and c not in bound}
+        read_focus = None if self._rule.focus else query.focus
+        options = [{**fixed, column: cell} for cell in cells[:_MOST_OPTIONS]]
+        titles = [self._access.samples.hints.fact(column, row[column]).value for row in options]
+        return Message(
+            (question,),
+            case="several",
+            values={"total": f"{len(cells):,}", "answers": join_list(titles, "or")},
+            buttons=tuple(
+                buttons.choice(title, option, read_focus, self._access, self._turn)
+                for title, option in zip(titles, options, strict=True)
+            ),
+            memory={"about": options, "pending": query.focus or ""},
+        )

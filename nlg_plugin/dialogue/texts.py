@@ -1,0 +1,18 @@
+"""A slot's, an entity's or an argument's value as cell text."""
+
+from nlg_plugin.english.user_text import storable
+
+_MOST_VALUES = 50
+
+
+def texts_of(value: object, most: int | None = _MOST_VALUES) -> tuple[str, ...]:
+    """Each distinct value once: two extractors give each entity twice."""
+    if value is None:
+        return ()
+    texts = []
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, float) and item.is_integer():
+            texts.append(str(int(item)))
+        elif isinstance(item, str | int | float):
+            texts.append(storable(str(item)).strip())
+    return tuple(dict.fromkeys(filter(None, texts)))[:most]

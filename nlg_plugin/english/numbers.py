@@ -1,0 +1,90 @@
+"""Reads a number as people write it, with its grouping, sign, scale and unit."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from nlg_plugin.english.grammar import singular
+
+PLAIN_NUMBER = r"-?[0-9]{1,30}(\.[0-9]{1,30})?"
+
+# For each dimension, the size of its units in the smallest, with their other names.
+_DIMENSIONS = {
+    "mass": "mg=1 g,gram,grams=1000 kg,kgs,kilo,kilos=1e6 t,tonne,tonnes=1e9 "
+    "oz,ounce,ounces=28349.523125 lb,lbs,pound,pounds=453592.37",
+    "length": "mm=1 cm=10 m,metre,metres,meter,meters=1000 km=1e6 in,inch,inches=25.4 "
+    "ft,foot,feet=304.8 mi,mile,miles=1609344",
+    "volume": "ml=1 cl=10 l,litre,litres,liter,liters=1000",
+    "data": "kb=1 mb=1000 gb=1e6 tb=1e9",
+    "time": "ms,milliseconds=1 s,sec,secs,second,seconds=1000 min,mins,minute,minutes=60000 "
+    "h,hr,hrs,hour,hours=36e5 d,day,days=864e5 wk,week,weeks=6048e5",
+    "calendar": "month,months=1 yr,yrs,year,years=12",
+}
+_UNITS = {
+    name: (dimension, Decimal(size))
+    for dimension, entries in _DIMENSIONS.items()
+    for names, size in (entry.split("=") for entry in entries.split())
+    for name in names.split(",")
+}
+_SYNONYMS = {"usd": "$", "us$": "$", "dollars": "$", "eur": "€", "euros": "€", "gbp": "£"}
+_SYNONYMS |= {"percent": "%"}
+_SYMBOLS = frozenset("$£€¥₹%")
+_SCALES = {"k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6, "B": 9, "bn": 9, "billion": 9}
+
+
+def _pattern(point: str, group: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’\u00a0\u202f]\d{{3}})+"
+    grouped += rf"|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"  # in lakhs
+    return re.compile(
+        r"(?P<sign>[-+−–]?)(?P<before>(?:[A-Z]{1,2})?[$£€¥₹]|(?:USD|EUR|GBP|CHF|JPY|INR)(?= ))?"
+        rf"[ \u00a0]?(?P<late_sign>[-−]?)(?P<whole>{grouped}|\d{{1,60}}|(?={point}\d))"
+        rf"(?:{point}(?P<fraction>\d{{1,60}}))?(?P<exponent>[eE][-+]?\d\d?)?"
+        rf"(?:[ \u00a0]?(?P<scale>{'|'.join(_SCALES)})\b)?"
+        r"(?P<gap>[ \u00a0]?)(?P<after>[$£€¥₹%]|°[CF]?|[A-Za-z][A-Za-z/²³]{0,11})?",
+        re.ASCII,
+    )
+
+
+_PATTERNS = {False: _pattern(r"\.", ","), True: _pattern(",", r"\.")}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    size: Decimal | int
+    unit: str = ""
+
+    def in_unit(self, unit: str) -> Decimal | int | None:
+        """None if the two units measure different things. A bare number takes any unit."""
+        if not self.unit or not unit or singular(self.unit) == singular(unit):
+            return self.size
+        own, other = _UNITS.get(self.unit), _UNITS.get(unit)
+        return self.size * own[1] / other[1] if own and other and own[0] == other[0] else None
+
+
+def read_number(text: str, *, decimal_comma: bool = False) -> Quantity | None:
+    """`(1,200)` is negative, as in accounts."""
+    bracketed = text.startswith("(") and text.endswith(")")
+    if not (match := _PATTERNS[decimal_comma].fullmatch(text[1:-1] if bracketed else text)):
+        return None
+    before, after, power = match["before"] or "", match["after"] or "", 0
+    if match["scale"]:
+        power = _SCALES[match["scale"]]
+    elif before and after == "m":
+        after, power = "", 6
+    unit = unit_name(before or after)
+    is_code = after.isalpha() and not match["gap"] and unit not in _UNITS  # a seat, such as 12C
+    if is_code or after.lower() in ("am", "pm"):
+        return None
+    digits = re.sub(r"\D", "", match["whole"]) or "0"
+    size = Decimal(f"{digits}.{match['fraction'] or ''}{match['exponent'] or ''}")
+    size = size.scaleb(power) if power else size
+    is_negative = bracketed or match["late_sign"] or match["sign"] not in ("", "+")
+    return Quantity(size.copy_negate() if is_negative else size, unit)
+
+
+def unit_name(unit: str) -> str:
+    return _SYNONYMS.get(unit.lower(), unit.lower())
+
+
+def is_known_unit(unit: str) -> bool:
+    return unit in _UNITS or unit in _SYMBOLS

@@ -1,0 +1,180 @@
+"""The one door to a table's rows. Whatever is asked, only what is in the scope can answer."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from nlg_plugin.kb.clauses import SIZED, Clause, clauses_of
+from nlg_plugin.kb.compiler import Compiler, Job, Shape
+from nlg_plugin.kb.connections import Transaction
+from nlg_plugin.kb.memory import Memory
+from nlg_plugin.kb.value_search import ValueSearch
+from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples
+from nlg_plugin.query.query import Condition, Incomparable, Query, Result, Row
+from nlg_plugin.query.scope import Scope
+
+_FEW = 200  # rows, among which the distinct ones are found without another statement
+_ALL = 2**62
+
+
+class OutOfScope(Exception):
+    """A fault in our own code: nothing should ask for a column that it was not offered."""
+
+
+class ScopedRows:
+    def __init__(
+        self, transaction: Transaction, memory: Memory, compiler: Compiler, scope: Scope
+    ) -> None:
+        self._transaction, self._memory, self._compiler = transaction, memory, compiler
+        self.profile, self.scope = compiler.profile, scope
+        self._readable = () if compiler.table.sql.primary_key else scope.columns
+
+    @property
+    def values(self) -> ValueSearch:
+        """Finds which values the scope holds."""
+        return ValueSearch(self._transaction, self._memory, self._compiler, self._fetch, self.scope)
+
+    def run(self, query: Query) -> Result:
+        if query.counts:
+            return Result((), self.count(query.conditions, query.focus))
+        sort = query.sort
+        if sort and (kind := self.profile.types[sort.column]).doubts:
+            raise Incomparable(sort.column, kind.remedy())
+        rows, total = self._distinct_page(query) if query.distinct else self._page(query)
+        return Result([dict(zip(query.columns, row, strict=True)) for row in rows], total)
+
+    def count(self, conditions: Sequence[Condition] = (), values_of: str | None = None) -> int:
+        """The number of rows, or of a column's different values."""
+        size = self._compiler.table.size
+        if size is not None and not (conditions or values_of or self.scope.conditions):
+            return size
+        job, columns = (Job.COUNT_VALUES, (values_of,)) if values_of else (Job.COUNT, ())
+        return int(self._fetch(Shape(job, (), columns), conditions)[0][0])
+
+    def each(self, limit: int | None = None) -> Iterator[Row]:
+        """Every row in the scope, read as it is used."""
+        shape = Shape(Job.ROWS, (), self.scope.columns, None, self._readable)
+        shape, values = self._bound(shape, (), {"limit": _ALL if limit is None else limit})
+        select = self._compiler.select(shape).execution_options(yield_per=1000)
+        for row in self._transaction.connection.execute(select, {"offset": 0, **values}):
+            yield dict(zip(self.scope.columns, row, strict=True))
+
+    def samples(self, *, are_private: bool) -> Samples:
+        """They are kept, so the scope must be the same for every request."""
+        compiler, scope, memory = self._compiler, self.scope, self._memory
+
+        def read(transaction: Transaction) -> list[Row]:
+            return ScopedRows(transaction, memory, compiler, scope).first_rows()
+
+        key, ages = (self.profile.name, scope), not compiler.table.is_loaded
+        rows = memory.of(self._transaction, ("first rows", key), compiler, read, ages=ages)
+        return memory.of(
+            self._transaction,
+            ("samples", key),
+            (compiler, rows, are_private),
+            lambda _: Samples(rows, self.profile, are_private=are_private),
+        )
+
+    def first_rows(self) -> list[Row]:
+        query = Query(columns=self.scope.columns, limit=SAMPLE_ROWS, totalled=False)
+        return list(self.run(query).rows)
+
+    def _page(self, query: Query) -> tuple[Sequence[Any], int]:
+        limit = _ALL if query.limit is None else query.limit
+        rows = self._in_order(query, limit + 1, query.offset)
+        is_at_the_end = len(rows) <= limit and (rows or not query.offset)
+        if is_at_the_end or not query.totalled:
+            return rows[:limit], query.offset + len(rows)
+        return rows[:limit], self.count(query.conditions)
+
+    def _distinct_page(self, query: Query) -> tuple[Sequence[Any], int]:
+        first = self._in_order(query, _FEW, 0)
+        distinct = list(dict.fromkeys(map(tuple, first)))
+        end = _ALL if query.limit is None else query.offset + query.limit
+        rows: Sequence[Any] = distinct[query.offset : end]
+        if len(first) < _FEW or (len(distinct) > end and not query.totalled):
+            return rows, len(distinct)
+        shape = Shape(Job.COUNT_DISTINCT_ROWS, (), query.columns)
+        total = int(self._fetch(shape, query.conditions)[0][0])
+        if len(distinct) < min(end, total):
+            shape = Shape(Job.DISTINCT_ROWS, (), query.columns, query.sort, self._readable)
+            page = {"limit": end - query.offset, "offset": query.offset}
+            rows = self._fetch(shape, query.conditions, page)
+        return rows, total
+
+    def _in_order(self, query: Query, limit: int, offset: int) -> Sequence[Any]:
+        def fetch(job: Job, limit: int, offset: int) -> Sequence[Any]:
+            shape = Shape(job, (), query.columns, query.sort, self._readable)
+            return self._fetch(shape, query.conditions, {"limit": limit, "offset": offset})
+
+        if not query.sort:
+            return fetch(Job.ROWS, limit, offset)
+        ranked = fetch(Job.RANKED, limit, offset)
+        if len(ranked) == limit:
+            return ranked
+        passed = len(fetch(Job.RANKED, offset, 0)) if offset and not ranked else offset
+        return [*ranked, *fetch(Job.UNRANKED, limit - len(ranked), offset - passed)]
+
+    def _fetch(
+        self, shape: Shape, conditions: Sequence[Condition], more: dict[str, Any] | None = None
+    ) -> Sequence[Any]:
+        shape, values = self._bound(shape, conditions, more or {})
+        return self._transaction.fetch(self._compiler.statement(shape), values)
+
+    def _bound(
+        self, shape: Shape, conditions: Sequence[Condition], more: dict[str, Any]
+    ) -> tuple[Shape, dict[str, Any]]:
+        """Every statement passes here, and gains the scope's conditions."""
+        asked = {*shape.columns, *(condition.column for condition in conditions)}
+        if shape.sort:
+            asked.add(shape.sort.column)
+        if not asked.issubset(self.scope.columns):
+            raise OutOfScope(sorted(asked.difference(self.scope.columns)))
+        clauses: list[Clause] = []
+        operands: list[Any] = []
+        for condition in dict.fromkeys([*self.scope.conditions, *conditions]):
+            cells = self._compiler.cells(condition.column)
+            clauses += clauses_of(condition, cells, self._spellings, operands)
+        values = {f"p{at}": operand for at, operand in enumerate(operands)}
+        sized = {c.column for c in clauses for test in c.tests if test.form in SIZED}
+        if shape.sort:
+            sized.add(shape.sort.column)
+        return shape._replace(clauses=tuple(clauses)), values | more | self._sizes(sized)
+
+    def _spellings(self, column: str, value: str) -> list[str]:
+        return self._whole_column(self._transaction, column).values.spellings(column, value)
+
+    def _whole_column(self, transaction: Transaction, column: str) -> "ScopedRows":
+        """For writing a statement only. What it reads goes back into SQL, and into no reply."""
+        return ScopedRows(transaction, self._memory, self._compiler, Scope((column,)))
+
+    def _sizes(self, columns: Collection[str]) -> dict[str, str]:
+        """Each text's size, for the columns in which the database cannot work it out."""
+        sizes: dict[str, str] = {}
+        for column in columns:
+            if not self._compiler.cells(column).needs_sizes:
+                continue
+
+            def read(transaction: Transaction, column: str = column) -> dict[str, str]:
+                return self._whole_column(transaction, column)._read_sizes(column)
+
+            if self._compiler.table.is_loaded:
+                key = ("sizes", self.profile.name, column)
+                sizes |= self._memory.of(self._transaction, key, self._compiler, read)
+            else:
+                sizes |= read(self._transaction)
+        return sizes
+
+    def _read_sizes(self, column: str) -> dict[str, str]:
+        cells, fetched = (
+            self._compiler.cells(column),
+            self._fetch(Shape(Job.TEXTS, (), (column,)), (), {"limit": _ALL}),
+        )
+        sizes = {}
+        for local in {False, cells.type.is_zoned}:
+            read = (
+                (text.strip(" "), cells.type.size(text.strip(), local=local)) for (text,) in fetched
+            )
+            known = {text: str(size) for text, size in read if size is not None}
+            sizes[cells.sizes_name(local=local)] = json.dumps(known)
+        return sizes

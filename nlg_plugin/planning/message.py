@@ -1,0 +1,55 @@
+"""What a reply will say. It is settled within one database transaction, before any model runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nlg_plugin.english.sentences import SENTENCES
+from nlg_plugin.profile.frame import Frame
+from nlg_plugin.query.query import Row
+from nlg_plugin.query.trace import Trace
+from nlg_plugin.wording.writer import SentenceRequest
+
+Button = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence of the catalogue, with the values of its placeholders."""
+
+    key: str
+    values: Mapping[str, str] = field(default_factory=dict)
+
+    def text(self, reworded: Mapping[str, str]) -> str:
+        frame = Frame.parse(reworded.get(self.key) or SENTENCES[self.key], list(self.values))
+        return frame.join(list(self.values.values()).__getitem__)
+
+
+def line(key: str, **values: str) -> Line:
+    return Line(key, values)
+
+
+@dataclass(frozen=True)
+class Message:
+    """Fixed lines that come first, then the sentences to write.
+
+    `case` names the default reply that this is, which a rule may replace using `values`.
+    `memory` is what a later turn needs besides `rows`.
+    """
+
+    lines: tuple[Line, ...] = ()
+    sentences: tuple[SentenceRequest, ...] = ()
+    rows: tuple[Row, ...] = ()
+    plan: tuple[str, ...] = ()  # the columns that `lines` state
+    case: str | None = None
+    values: Mapping[str, str] = field(default_factory=dict)
+    buttons: tuple[Button, ...] = ()
+    memory: Mapping[str, Any] = field(default_factory=dict)
+    trace: Trace | None = None
+
+    def after(self, first: Line) -> "Message":
+        return replace(self, lines=(first, *self.lines))
+
+
+def saying(key: str, case: str | None = None, **values: str) -> Message:
+    return Message((Line(key, values),), case=case)

@@ -1,0 +1,76 @@
+"""Messages that state no facts: asking back, declining, and nothing found."""
+
+from collections.abc import Sequence
+
+from nlg_plugin.english.grammar import join_list, number_word
+from nlg_plugin.english.user_text import quoted
+from nlg_plugin.planning.message import Message, saying
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
+from nlg_plugin.wording.plain import row_noun
+
+_BOUNDS = {Operator.NOT: "other than", Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
+_TIMED_BOUNDS = _BOUNDS | {Operator.ABOVE: "after", Operator.BELOW: "before"}
+_TIMED_BOUNDS |= {Operator.AT_LEAST: "no earlier than", Operator.AT_MOST: "no later than"}
+
+
+def which_value(hints: TableHints, columns: Sequence[str]) -> Message:
+    names = [noun(hints, column) for column in dict.fromkeys(columns)]
+    thing = row_noun(hints.shown_name)
+    names = [thing if n in ("name", "title") and thing != "entry" else n for n in names]
+    return saying("which_value", "missing", things=join_list(names, "or"))
+
+
+def which_column(hints: TableHints, columns: Sequence[str]) -> Message:
+    labels = [f"the {noun(hints, column)}" for column in columns[:8]]
+    return saying("which_column", columns=join_list(labels, "or"))
+
+
+def only(count: int) -> Message:
+    return saying("only_one") if count == 1 else saying("only_some", count=number_word(count))
+
+
+def unknown_names(names: Sequence[str]) -> Message:
+    return saying("unknown_name", "no_row", names=_either(names))
+
+
+def unsupported(word: str) -> Message:
+    return saying("unsupported", word=quoted(word))
+
+
+def incomparable(hints: TableHints, error: Incomparable, *, is_offered: bool) -> Message:
+    if not is_offered:
+        return saying("unavailable")
+    if error.value is None:
+        return saying("incomparable", column=noun(hints, error.column))
+    return saying("incomparable_value", column=noun(hints, error.column), value=quoted(error.value))
+
+
+def no_rows(hints: TableHints, query: Query) -> Message:
+    wanted = [f"the {noun(hints, c)} {_either(values)}" for c, values in query.sought.items()]
+    wanted += [f"the {noun(hints, c.column)} {bound(c, '')}" for c in query.comparisons]
+    if not wanted:
+        return saying("no_rows", "no_row")
+    return saying("no_row", "no_row", conditions=join_list(wanted))
+
+
+def empty_cell(hints: TableHints, column: str, known: Sequence[str]) -> Message:
+    if not known:
+        return saying("empty_cells", "unknown", column=noun(hints, column))
+    return saying("empty_cell", "unknown", column=noun(hints, column), row=join_list(known))
+
+
+def noun(hints: TableHints, column: str) -> str:
+    label = hints.column_label(column)
+    return f"{label.partition(' ')[2]} status" if label.startswith(("is ", "has ")) else label
+
+
+def bound(comparison: Condition, measure: str) -> str:
+    """ "at least 4", "before 2000"."""
+    words = _TIMED_BOUNDS if measure in ("year", "date", "time") else _BOUNDS
+    values = [" ".join(value.split())[:80] for value in comparison.values]
+    return f"{words.get(comparison.operator, comparison.operator)} {join_list(values)}"
+
+
+def _either(values: Sequence[str]) -> str:
+    return join_list([quoted(value) for value in values[:3]], "or")

@@ -1,0 +1,138 @@
+"""Lists the sentences that a set of rules can need, each with a sample."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.planning.found import stated_columns
+from nlg_plugin.planning.sentences import Voice, may_list
+from nlg_plugin.profile.facts import Fact, Kind, Position
+from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples, stand_in
+from nlg_plugin.profile.values import fact_of, list_fact
+from nlg_plugin.query.query import Row
+from nlg_plugin.query.scope import Scope
+from nlg_plugin.rules.offering import constant_scope
+from nlg_plugin.rules.rule import Rule, RuleSet
+from nlg_plugin.wording.approved import Shape
+from nlg_plugin.wording.writer import SentenceRequest
+
+
+def needed(kb: Snapshot, rules: RuleSet) -> dict[Shape, tuple[Rule, SentenceRequest]]:
+    """Each shape of sentence, with the first rule that needs it and a sample."""
+    shapes: dict[Shape, tuple[Rule, SentenceRequest]] = {}
+    for rule, request in _requests(kb, rules, None):
+        shape = Shape.of(rule.table, request.content, request.plan)
+        if shape not in shapes or shapes[shape][1].variety < request.variety:
+            shapes[shape] = (rule, request)
+    return shapes
+
+
+def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
+    """What to word ahead of any request, going by the tables' first rows. Commonest first."""
+    requests = [request for _, request in _requests(kb, rules, SAMPLE_ROWS)]
+    for rule in (rule for rule in rules.rules if rule.brief and not rule.table):
+        facts = [fact_of(name, name) for name in rule.outside_values(())]
+        voice = Voice(rule, Samples.without_rows(), rule.answer or "last", facts)
+        requests.append(voice.sentence([], rule.focus))
+    distinct = {request.shape: request for request in requests}.values()
+
+    def rarity(request: SentenceRequest) -> tuple[bool, bool]:
+        facts, focus = request.content.facts, request.content.focus or 0
+        opens_with_no_name = request.content.pin == "first" and facts[focus].kind is not Kind.TEXT
+        return any(fact.kind is Kind.LIST for fact in facts), opens_with_no_name
+
+    return sorted(distinct, key=rarity)
+
+
+def _requests(
+    kb: Snapshot, rules: RuleSet, most_rows: int | None
+) -> Iterator[tuple[Rule, SentenceRequest]]:
+    patterns: dict[tuple[str, Scope], list[Row]] = {}
+    for rule in (rule for rule in rules.rules if rule.table and not rule.count):
+        profile = kb.profile(rules.hints(rule.table))
+        scope = constant_scope(rule, rules, profile)
+        reader = kb.within(profile, scope)
+        samples = reader.samples(are_private=profile.is_private)
+        if (rule.table, scope) not in patterns:
+            patterns[rule.table, scope] = _one_of_each_pattern(reader.each(most_rows))
+        outside = [fact_of(name, name) for name in rule.outside_values(profile.columns)]
+        answers: list[Position] = [rule.answer] if rule.answer else ["last", "first"]
+        for focus, answer in itertools.product(_focuses(rule, scope), answers):
+            voice = Voice(rule, samples, answer, outside)
+            for given in _givens(rule, focus, scope, profile.subject):
+                columns = stated_columns(rule, focus, given, scope.columns)
+                for facts in _fact_sets(
+                    patterns[rule.table, scope], columns, focus, given, samples
+                ):
+                    said = list(map(stand_in, facts)) if samples.are_private else facts
+                    yield rule, voice.sentence(said, focus)
+
+
+def _one_of_each_pattern(rows: Iterable[Row]) -> list[Row]:
+    """The first row for each pattern of empty cells."""
+    firsts: dict[tuple[bool, ...], Row] = {}
+    for row in rows:
+        firsts.setdefault(tuple(cell is None for cell in row.values()), row)
+    return list(firsts.values())
+
+
+def _focuses(rule: Rule, scope: Scope) -> list[str | None]:
+    if rule.is_settled:
+        return [rule.focus]
+    given = {hole.column for hole in rule.holes}
+    columns = [column for column in scope.columns if column in scope.named - given]
+    return [*columns, None] if given and (rule.say or rule.text) else [*columns]
+
+
+def _givens(rule: Rule, focus: str | None, scope: Scope, subject: str) -> Iterator[list[str]]:
+    """The columns that are stated because they chose the row."""
+    holes = [c for c in dict.fromkeys(hole.column for hole in rule.holes) if c in scope.columns]
+    always = [constant.column for constant in rule.constants]
+    if rule.sort and rule.limit:
+        always.append(rule.sort.column)
+    if rule.compares or (rule.sort and rule.limit):
+        always.append(subject)
+    always = [column for column in always if column in scope.columns]
+    givens: list[Sequence[str]] = [
+        columns
+        for count in range(len(holes), 0, -1)
+        for columns in itertools.combinations(holes, count)
+    ]
+    if not rule.holes:
+        # A question can give any columns. Cover those that pair the row's name with one other.
+        others = [[column] for column in scope.columns if column != subject]
+        givens = [*others] if focus == subject else [[subject]]
+    if not holes and (always or rule.holes):
+        givens.append(())
+    return ([*given, *always] for given in givens)
+
+
+def _fact_sets(
+    rows: list[Row],
+    columns: Sequence[str],
+    focus: str | None,
+    given: Sequence[str],
+    samples: Samples,
+) -> Iterator[list[Fact]]:
+    """A row for each pattern of empty cells in the table, and one with several answers."""
+    needs = [column for column in (focus, *given) if column in samples.profile.columns]
+    usable = ({c: row[c] for c in columns} for row in rows if all(row.get(c) for c in needs))
+    for row in _one_of_each_pattern(usable):
+        facts = samples.hints.facts(row)
+        if facts:
+            yield facts
+        answers = [fact for fact in facts if fact.key == focus and fact.kind is not Kind.YES_NO]
+        if answers and may_list(samples, focus, given):
+            yield _with_several(facts, answers[0], samples)
+
+
+def _with_several(facts: list[Fact], answer: Fact, samples: Samples) -> list[Fact]:
+    """Two rows that differ only in the answer. Failing those, stand-ins: nothing false is said."""
+    keys = [fact.key for fact in facts]
+    answers: dict[tuple[Fact, ...], Fact] = {}
+    for row in (row for row in samples.rows if all(key in row for key in keys)):
+        first = answers.setdefault(tuple(row[k] for k in keys if k != answer.key), row[answer.key])
+        if first != row[answer.key]:
+            both = list_fact([first, row[answer.key]], 2)
+            return [both if key == answer.key else row[key] for key in keys]
+    return [stand_in(list_fact([fact], 1) if fact is answer else fact) for fact in facts]

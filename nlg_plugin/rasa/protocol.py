@@ -1,0 +1,84 @@
+"""Reads the body that Rasa posts to an NLG server."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, GetPydanticSchema, InstanceOf, OnErrorOmit, Strict
+from pydantic_core import core_schema
+
+from nlg_plugin.dialogue.texts import texts_of
+from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.english.user_text import storable
+from nlg_plugin.errors import NlgError
+
+# A part of the wrong type counts as absent. Rasa's versions differ, and an error does harm.
+_OR_NONE = GetPydanticSchema(
+    lambda source, handler: core_schema.with_default_schema(
+        handler(source), default=None, on_error="default"
+    )
+)
+_Text = Annotated[InstanceOf[str] | None, _OR_NONE]  # it may hold half a surrogate pair
+_Place = Annotated[Annotated[int, Strict()] | None, _OR_NONE]
+_Object = Annotated[InstanceOf[dict[str, Any]] | None, _OR_NONE]
+_List = Annotated[InstanceOf[list[Any]] | None, _OR_NONE]
+
+
+class _Named(BaseModel):
+    name: _Text = None
+
+
+class _Entity(BaseModel):
+    entity: InstanceOf[str]
+    value: Any = None
+    role: _Text = None
+    start: _Place = None
+    end: _Place = None
+
+
+class _Message(BaseModel):
+    text: _Text = None
+    intent: Annotated[_Named | None, _OR_NONE] = None
+    entities: Annotated[list[OnErrorOmit[_Entity]] | None, _OR_NONE] = None
+
+
+class _Tracker(BaseModel):
+    sender_id: Any = None
+    slots: _Object = None
+    latest_message: Annotated[_Message | None, _OR_NONE] = None
+    events: _List = None
+
+
+class _Request(BaseModel):
+    response: _Text = None
+    template: _Text = None  # up to Rasa 2.3
+    arguments: _Object = None
+    tracker: Annotated[_Tracker | None, _OR_NONE] = None
+    channel: Annotated[_Named | None, _OR_NONE] = None
+
+
+def read_turn(body: object) -> Turn:
+    """Only the response's name is required."""
+    request = _Request.model_validate(body if isinstance(body, dict) else {})
+    if (response := request.template if request.response is None else request.response) is None:
+        raise NlgError("the body must be a JSON object with a `response` name, as Rasa sends it")
+    tracker = request.tracker or _Tracker()
+    message, sender = tracker.latest_message or _Message(), tracker.sender_id
+    entities: dict[str | tuple[str, str], list[Any]] = {}
+    places: dict[str, tuple[int, int]] = {}
+    for entity in message.entities or ():
+        entities.setdefault(entity.entity, []).append(entity.value)
+        if entity.role:
+            entities.setdefault((entity.entity, entity.role), []).append(entity.value)
+        if entity.start is not None and entity.end is not None:
+            places |= dict.fromkeys(texts_of(entity.value), (entity.start, entity.end))
+    return Turn(
+        response=response,
+        text=storable(message.text or ""),
+        intent=(message.intent and message.intent.name) or None,
+        entities=entities,
+        slots=tracker.slots or {},
+        arguments=request.arguments or {},
+        channel=(request.channel and request.channel.name) or None,
+        sender=ascii(sender if isinstance(sender, str | int) else None),
+        events=tracker.events or (),
+        places=places,
+    )

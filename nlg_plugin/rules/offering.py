@@ -1,0 +1,80 @@
+"""Which columns a rule offers, and which rows it leaves whatever the conversation says."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from nlg_plugin.errors import NlgError
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.types import Family
+from nlg_plugin.query.scope import Scope
+from nlg_plugin.rules.rule import Rule, RuleSet
+
+
+class NothingOffered(NlgError):
+    pass
+
+
+@lru_cache(maxsize=1024)
+def constant_scope(rule: Rule, rules: RuleSet, profile: Profile) -> Scope:
+    if lost := (rule.named | profile.hints.owner.keys()) - set(profile.columns):
+        raise NlgError(
+            f"{rule.origin}: table {profile.name!r} no longer has the column {min(lost)!r}; "
+            "load it again, or change the rule"
+        )
+    named = _named(rule, profile)
+    for other in rules.on(rule.table):
+        # What another rule says of these same rows is no secret from this one.
+        if {*other.where} <= {*rule.where}:
+            named |= _named(other, profile) - profile.personal - profile.secrets
+    readable = named | _searchable(rule, profile)
+    if not readable and not rule.count:
+        raise NothingOffered(f"{rule.origin}: every column of {profile.name!r} is hidden; show one")
+    columns = tuple(column for column in profile.columns if column in readable)
+    return Scope(columns, rule.constants, frozenset(named))
+
+
+def _named(rule: Rule, profile: Profile) -> set[str]:
+    named = {*profile.columns} if rule.offers_everything else rule.named & {*profile.columns}
+    says_which_row = not rule.holes or rule.compares or (rule.sort and rule.limit)
+    if says_which_row or profile.hints.subject:
+        named |= {profile.subject}
+    return set(named) - profile.never_said - (profile.secrets - rule.stated)
+
+
+def _searchable(rule: Rule, profile: Profile) -> set[str]:
+    """A rule that reads its values from the question finds them among names and categories."""
+    if rule.holes:
+        return set()
+    searchable = {
+        column
+        for column, kind in profile.types.items()
+        if rule.count
+        or profile.measures.get(column) == "year"
+        or not kind.has_size
+        or kind.family is Family.YES_NO
+    }
+    return searchable - profile.never_said - profile.secrets - profile.personal
+
+
+def rule_for_asking(rules: RuleSet, table: str) -> Rule:
+    """What `ask` follows: all columns, and the constants of the rule that would take the question.
+
+    Failing such a rule, the constants that all the table's rules share.
+    """
+    written = rules.on(table)
+    readers = [rule for rule in written if rule.offers_everything and not rule.holes]
+    candidates = readers or written
+    first = candidates[0].constants if candidates else ()
+    shared = tuple(c for c in first if all(c in rule.constants for rule in candidates))
+    if readers and not any({*rule.constants} == {*shared} for rule in readers):
+        shared = first
+    return Rule("", table, constants=shared)
+
+
+def worded_like(asking: Rule, rules: RuleSet, focus: str) -> Rule | None:
+    """`asking` with the wording of a rule for this focus that adds no condition of its own."""
+    for rule in rules.on(asking.table):
+        is_plain = not (rule.compares or rule.count or rule.sort)
+        if rule.focus == focus and is_plain and {*rule.constants} <= {*asking.constants}:
+            return replace(rule, constants=asking.constants, holes=(), opens_table=True)
+    return None

@@ -1,0 +1,141 @@
+"""The keys of a rules file. What depends on a table's columns is checked by the reader."""
+
+from datetime import date
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from nlg_plugin.english.sentences import SENTENCES
+from nlg_plugin.profile.values import DATE_STYLES, FORMATS
+from nlg_plugin.rules.fields import (
+    ByName,
+    Flag,
+    OneOrMore,
+    Spec,
+    Text,
+    as_text,
+    between,
+    fault,
+    keys_among,
+    one_of,
+)
+from nlg_plugin.rules.rule import CASES
+
+MAX_VARIETY = 5
+MAX_LIMIT = 50
+
+
+def _constant(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return str(int(value)).zfill(getattr(value, "_width", 0) or 0)  # 02134
+    return str(value) if isinstance(value, float | date) else as_text(value)
+
+
+def _spelt_out(value: Any) -> Any:
+    """A bare word is a name. A bare number, date or truth value cannot be one."""
+    if isinstance(value, dict):
+        return value
+    return {"value": value} if isinstance(value, int | float | date) else {"entity": as_text(value)}
+
+
+class OperandSpec(Spec):
+    value: OneOrMore[Annotated[str, BeforeValidator(_constant)]] = []
+    entity: Text | None = None
+    role: Text | None = None
+    slot: Text | None = None
+    match: Annotated[Text, one_of(("exact", "loose"), "match")] | None = None
+
+    @model_validator(mode="after")
+    def _validate(self) -> Self:
+        self._check()
+        return self
+
+    def _check(self) -> None:
+        is_named = bool(self.entity or self.slot)
+        if bool(self.value) == is_named or (self.role and not self.entity):
+            raise fault(
+                "write either {value: ...}, {slot: ...}, or {entity: ..., role: ..., slot: ...}"
+            )
+
+
+Operand = Annotated[OperandSpec, BeforeValidator(_spelt_out)]
+
+
+class ConditionSpec(OperandSpec):
+    below: Operand | None = None
+    at_most: Operand | None = None
+    above: Operand | None = None
+    at_least: Operand | None = None
+    other_than: Operand | None = Field(None, alias="not")
+
+    @property
+    def comparisons(self) -> dict[str, OperandSpec]:
+        keys = {field.alias or name: name for name, field in ConditionSpec.model_fields.items()}
+        operands = {key: getattr(self, name) for key, name in keys.items()}
+        return {
+            key: operand for key, operand in operands.items() if isinstance(operand, OperandSpec)
+        }
+
+    def _check(self) -> None:
+        if not self.comparisons:
+            super()._check()
+            return
+        for key in self.model_fields_set & OperandSpec.model_fields.keys():
+            raise fault(f"put `{key}` inside the comparison: {{below: {{{key}: ...}}}}", key)
+
+
+class ButtonSpec(Spec):
+    title: Text
+    payload: Text
+
+
+class RuleSpec(Spec):
+    response: Text
+    intent: OneOrMore[Text] = []
+    table: Text | None = None
+    columns: OneOrMore[Text] = []
+    where: ByName[Annotated[ConditionSpec, BeforeValidator(_spelt_out)]] = {}
+    focus: Text | None = None
+    answer: Annotated[Text, one_of(("first", "last"), "answer")] | None = None
+    say: OneOrMore[Text] = []
+    plan: OneOrMore[Text] = []
+    text: Text | None = None
+    variety: Annotated[int, between(1, MAX_VARIETY)] = 1
+    sort: Text | None = None
+    limit: Annotated[int, between(1, MAX_LIMIT)] | None = None
+    count: Flag = False
+    buttons: list[ButtonSpec] = []
+    otherwise: Annotated[ByName[Text], keys_among(CASES)] = {}
+    keywords: list[Text] | None = None
+    pos: OneOrMore[Text] = []
+    like: OneOrMore[Text] = []
+
+
+class ColumnSpec(Spec):
+    label: Text | None = None
+    unit: Text | None = None
+    currency: Text | None = None
+    format: Annotated[Text, one_of(FORMATS, "format")] = "auto"
+    date_style: Annotated[Text, one_of(DATE_STYLES, "date_style")] | None = None
+    decimal: Annotated[Text, one_of(("point", "comma"), "decimal")] | None = None
+    unknown: OneOrMore[Text] = []
+    hidden: Flag | None = None
+
+
+class TableSpec(Spec):
+    label: Text | None = None
+    subject: Text | None = None
+    owner: ByName[Text] = {}
+    columns: ByName[ColumnSpec] = {}
+    unknown: OneOrMore[Text] = []
+
+
+class RulesFile(Spec):
+    VERSION = 1
+
+    version: Any = None
+    tables: ByName[TableSpec] = {}
+    rules: list[RuleSpec] = []
+    sentences: Annotated[ByName[Text], keys_among(SENTENCES)] = {}

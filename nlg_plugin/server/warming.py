@@ -1,0 +1,34 @@
+"""Reads at the start what a request would otherwise be the first to need."""
+
+import logging
+import time
+from functools import partial
+
+from nlg_plugin.errors import NlgError
+from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.rules.offering import constant_scope
+from nlg_plugin.rules.rule import Rule, RuleSet
+
+logger = logging.getLogger(__name__)
+
+_MOST_SECONDS = 120  # for one rule, so that a locked table does not keep the others cold
+
+
+def read_ahead(kb: KnowledgeBase, rules: RuleSet) -> None:
+    for rule in (rule for rule in rules.rules if rule.table):
+        try:
+            kb.read(partial(_read, rule, rules), time.monotonic() + _MOST_SECONDS)
+        except NlgError as error:
+            logger.error("Could not warm up %s: %s", rule.origin, error)
+
+
+def _read(rule: Rule, rules: RuleSet, kb: Snapshot) -> None:
+    """The table's types, its samples, and the values in which a typo may be looked for."""
+    profile = kb.profile(rules.hints(rule.table))
+    rows = kb.within(profile, constant_scope(rule, rules, profile))
+    rows.samples(are_private=profile.is_private)
+    searched = {hole.column for hole in rule.holes} or set(rows.scope.columns)
+    for column in rows.scope.columns:
+        if column in searched and rows.values.is_wordy(column):
+            rows.values.kept(column)

@@ -1,0 +1,43 @@
+"""The keys of a file of approved wording."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import model_validator
+
+from nlg_plugin.errors import suggest
+from nlg_plugin.rules.fields import Flag, Spec, Text, fault, one_of
+
+
+class OptionSpec(Spec):
+    text: Text
+    sample: Any = None
+    drafted_by: Any = None
+    approved: Flag = False
+
+
+class EntrySpec(Spec):
+    table: Text
+    options: list[OptionSpec]
+    states: list[Text] = []
+    plan: list[Text] = []
+    focus: Text | None = None
+    answer: Annotated[Text, one_of(("first", "last"), "answer")] | None = None
+    several: list[Text] = []
+    yes_no: list[Text] = []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(self.model_fields_set & {"plan", "states"}) != 1:
+            raise fault("an entry needs one of `states` and `plan`, as it was drafted")
+        if self.focus and self.focus not in self.states:
+            raise fault(
+                f"unknown column {self.focus!r}; {suggest(self.focus, self.states)}", "focus"
+            )
+        return self
+
+
+class WordingFile(Spec):
+    VERSION = 1
+
+    version: Any
+    wordings: list[EntrySpec]
