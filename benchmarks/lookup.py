@@ -76,7 +76,7 @@ def run() -> None:
 
         def asker(table: str, kind: str, values: list[str]) -> Callable[[int], None]:
             def ask(at: int) -> None:
-                reply = pipeline.respond(Turn(table, arguments={"city": values[at]}))
+                reply = pipeline.respond(Turn(table, entities={"city": [values[at]]}))
                 answered[f"{kind}, {table}"] += bool(reply["nlg"]["rows"])
 
             return ask

@@ -17,8 +17,8 @@ class Conversation:
     def __init__(self, *pipelines):
         self.pipelines, self.events, self.slots = pipelines, [], {}
 
-    def say(self, text, response="utter_kb", arguments=None, roles=(), **entities):
-        """Entities fill slots of their own names, as a `from_entity` mapping does."""
+    def say(self, text, response="utter_kb", arguments=None, roles=(), fills=True, **entities):
+        """Entities fill slots of their own names, as a `from_entity` mapping does, if `fills`."""
         listed = [
             {"entity": name, "value": value}
             for name, values in entities.items()
@@ -29,7 +29,7 @@ class Conversation:
             {"event": "action", "name": "action_listen"},
             {"event": "user", "text": text},
         ]
-        for name, value in entities.items():
+        for name, value in entities.items() if fills else ():
             self.slots[name] = value
             self.events.append({"event": "slot", "name": name, "value": value})
         message = {"text": text, "intent": {"name": "ask"}, "entities": listed}
@@ -42,6 +42,15 @@ class Conversation:
         self.events.append({"event": "action", "name": response})
         self.events.append({"event": "bot", "metadata": {"nlg": reply.get("nlg")}})
         return reply
+
+    def set_slot(self, name, value):
+        """As a custom action does."""
+        self.slots[name] = value
+        self.events += [
+            {"event": "action", "name": "action_set"},
+            {"event": "slot", "name": name, "value": value},
+        ]
+        return self
 
     def text(self, *arguments, **options):
         return self.say(*arguments, **options)["text"]

@@ -50,10 +50,10 @@ def test_no_measured_table_is_in_the_training_data(root, public_data):
     halves = []
     for half in ("dev", "test"):
         cases = read_cases(folder / f"wording_eval/{half}.jsonl")
-        assert sum(case.order.content.pin == "first" for case in cases) >= len(cases) / 3
+        assert sum(case.request.content.pin == "first" for case in cases) >= len(cases) / 3
         used = {}
         for case in cases:
-            used.setdefault(case.order.table, set()).update(map(label_of, case.row))
+            used.setdefault(case.request.table, set()).update(map(label_of, case.row))
         assert not [table for table, labels in used.items() if any(labels <= h for h in headers)]
         halves.append(set(used))
     assert not halves[0] & halves[1]

@@ -115,7 +115,7 @@ def test_a_reader_sees_the_old_rows_throughout_a_long_load(cli, write):
 
     def rows():
         yield from ([f"{n:0200}"] for n in range(20_000))  # more than SQLite's cache holds
-        seen.extend(reader.read(lambda kb: list(kb.rows(kb.table("t")))))
+        seen.extend(reader.read(lambda kb: list(kb.as_stored("t").each())))
 
     KnowledgeBase(DEFAULT_URL).load("t", TableFile(("n",), rows()), "replace")
     assert seen == ROWS

@@ -8,8 +8,8 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
-from nlg_plugin.models import encoding
 from nlg_plugin.models.adapters import pretrained
+from nlg_plugin.models.generator import encoding
 from nlg_plugin.models.judge.lexicon import Lexicon
 from nlg_plugin.models.planner.model import Planner
 from nlg_plugin.training import corpus

@@ -63,8 +63,7 @@ class Assigner:
             r"(?i)\b(which|who|what's|any)\b", text
         ) or self._nouns & content_stems(rest)
         searching = searching and bool(mentions or asks_for_rows)
-        named = self._named_flags(rest) if searching else []
-        flags = {c: ["no" if denied_flag(rest, self._labels[c]) else "yes"] for c in named}
+        flags = self.flags(rest) if searching else {}
         options = []
         for choice in itertools.islice(itertools.product(*choices), 32):
             where: dict[str, list[str]] = {}
@@ -96,15 +95,15 @@ class Assigner:
         named = own & set(map(stem, near))
         return max(weights, default=0) + (2 if named == own else bool(named))
 
-    def _named_flags(self, rest: str) -> list[str]:
+    def flags(self, rest: str) -> dict[str, list[str]]:
         """In "Which hotels have wifi?" the yes/no column is a condition, and not the answer."""
         if not self._flags:
-            return []
+            return {}
         said = content_stems(re.sub(r"(?i)^\W*(which|what) \w+", "", rest)) - self._nouns
         stems = {column: content_stems(label) for column, label in self._labels.items()}
         shared = Counter(root for roots in stems.values() for root in roots)
-        return [
-            column
+        return {
+            column: ["no" if denied_flag(rest, self._labels[column]) else "yes"]
             for column in self._flags
             if any(shared[root] == 1 for root in said & stems[column])
-        ]
+        }

@@ -120,6 +120,8 @@ class QuestionReader:
             text, rest, mentions, preferred, reference, self._count
         )
         ruled_out, negators = self._ruled_out(text, chosen, where)
+        if self.subject not in where and any(c.column == self.subject for c in ruled_out):
+            where = self._assigner.flags(rest) | where
         flags = (column for column in where if all(column != m.columns[0] for m in chosen))
         negators += filter(None, (denied_flag(rest, self._labels[column]) for column in flags))
         # Of one row, "its best lap" ranks nothing.
