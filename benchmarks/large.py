@@ -17,6 +17,9 @@ from nlg_plugin.assembly import build_pipeline, open_knowledge
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.query.query import Condition, Match, Operator, Query, Sort
+from nlg_plugin.query.scope import Scope
 
 SIZES = {"tenth": 100_000, "million": 1_000_000}
 ROUNDS = 15
@@ -47,6 +50,22 @@ def asker(url: str, rules: Path) -> Callable[[str, str], Callable[[int], None]]:
         return once
 
     return ask
+
+
+def looker(kb: KnowledgeBase, case: str) -> Callable[[int], None]:
+    """The query alone, in its own transaction, with no turn read and no sentence written."""
+    reach, how = case.split()
+    hints, some = TableHints(f"{how}_million"), reach == "some"
+    region = (Condition("region", Operator.IS, ("R1",), Match.EXACT),)
+    scope = Scope(tuple(COLUMNS), region if some else ())
+    query = Query((), ("name", "population"), sort=Sort("population", True), limit=3, totalled=some)
+
+    def once(_: int) -> None:
+        assert kb.read(
+            lambda snapshot: snapshot.within(snapshot.profile(hints), scope).run(query)
+        ).rows
+
+    return once
 
 
 def ranked(url: str, folder: Path) -> None:
@@ -81,9 +100,15 @@ def ranked(url: str, folder: Path) -> None:
 
             def directly(_: int, statements: list[str] = statements) -> None:
                 assert all(connection.exec_driver_sql(sql).all() for sql in statements)
+                connection.rollback()
 
-            rivals = {f"{case}: reply": ask(f"{case}_million", ""), f"{case}: SQL": directly}
-            report(medians(rivals, ROUNDS), (f"{case}: reply", f"{case}: SQL"))
+            rivals = {
+                f"{case}: SQL": directly,
+                f"{case}: look-up": looker(kb, case),
+                f"{case}: reply": ask(f"{case}_million", ""),
+            }
+            ratios = [(f"{case}: {ours}", f"{case}: SQL") for ours in ("look-up", "reply")]
+            report(medians(rivals, ROUNDS), *ratios)
     for how in ("loaded", "existing"):
         for size in SIZES:
             question = ask(f"some {how}_{size}", "")

@@ -40,7 +40,7 @@ from nlg_plugin.profile.values import ColumnHint
 def test_cells_sort_by_what_they_mean(header, family, cells):
     kind = infer_type(header, [*cells, "NA", None, "-"])
     assert (kind.family, kind.doubts) == (family, ())
-    assert sorted(cells[::-1], key=kind.size) == cells
+    assert sorted(set(cells), key=kind.size) == cells
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from nlg_plugin.dialogue.filling import Binding, Declared, Open, fill, owner_values
 from nlg_plugin.dialogue.turn import Turn
@@ -20,25 +19,13 @@ from nlg_plugin.rules.rule import Hole, Rule, RuleSet
 
 @dataclass(frozen=True)
 class Access:
-    """`open_holes` are those that the user fills. `bound` are the conditions that this turn adds.
-
-    `rows` is within both those and the rule's constants, and `shared` within the constants alone.
-    """
+    """`bound` are the conditions that this turn adds to the scope. The user fills `open_holes`."""
 
     rule: Rule
     rows: ScopedRows
-    shared: ScopedRows
+    samples: Samples
     bound: tuple[Condition, ...]
     open_holes: Mapping[Hole, Open]
-
-    @cached_property
-    def samples(self) -> Samples:
-        """Rows outside the scope must not shape a reply. But a name alone hides no other row."""
-        profile = self.rows.profile
-        is_by_name = all(condition.column == profile.subject for condition in self.bound)
-        if not self.bound or (is_by_name and not profile.is_private):
-            return self.shared.samples(are_private=profile.is_private)
-        return Samples(self.rows.first_rows(), profile, are_private=True)
 
     @property
     def said_conditions(self) -> tuple[Condition, ...]:
@@ -77,7 +64,13 @@ def open_access(
     rows = shared = kb.within(profile, scope)
     if bound:
         rows = kb.within(profile, _narrowed(kb, profile, scope, bound))
-    return Access(rule, rows, shared, tuple(bound), open_holes)
+    # Rows outside the scope must not shape a reply. But a name alone hides no other row.
+    is_by_name = all(condition.column == profile.subject for condition in bound)
+    if not bound or (is_by_name and not profile.is_private):
+        samples = shared.samples(are_private=profile.is_private)
+    else:
+        samples = Samples(rows.first_rows(), profile, are_private=True)
+    return Access(rule, rows, samples, tuple(bound), open_holes)
 
 
 def _missing(hole: Hole, filling: Binding | Open, profile: Profile) -> Message:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from nlg_plugin.dialogue import buttons
 from nlg_plugin.dialogue.access import Access
@@ -36,15 +35,22 @@ class TableAnswer:
         self._access, self._turn, self._model = access, turn, model
         self._rule, self._scope, self._profile = access.rule, access.rows.scope, access.rows.profile
         self._finder = Finder(access)
+        # Not `cached_property`: on Python 3.11 its one lock would hold up every table's requests.
+        self._reader: QuestionReader | None = None
+        self._reading: Reading | None = None
 
-    @cached_property
+    @property
     def reader(self) -> QuestionReader:
-        return QuestionReader(self._access.rows, self._access.samples, self._model)
+        if self._reader is None:
+            self._reader = QuestionReader(self._access.rows, self._access.samples, self._model)
+        return self._reader
 
-    @cached_property
+    @property
     def reading(self) -> Reading:
-        preferred = {hole.column for hole in self._access.open_holes}
-        return self.reader.read(self._turn.question, preferred)
+        if self._reading is None:
+            preferred = {hole.column for hole in self._access.open_holes}
+            self._reading = self.reader.read(self._turn.question, preferred)
+        return self._reading
 
     def focus(self, given: Sequence[str]) -> Focus:
         return self.reader.focus(self._turn.question, self.reading, given)

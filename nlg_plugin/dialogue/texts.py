@@ -11,8 +11,10 @@ def texts_of(value: object, most: int | None = _MOST_VALUES) -> tuple[str, ...]:
         return ()
     texts = []
     for item in value if isinstance(value, list) else [value]:
-        if isinstance(item, float) and item.is_integer():
+        if isinstance(item, str):
+            texts.append(storable(item).strip())
+        elif isinstance(item, float) and item.is_integer():
             texts.append(str(int(item)))
-        elif isinstance(item, str | int | float):
-            texts.append(storable(str(item)).strip())
+        elif isinstance(item, int | float):
+            texts.append(str(item))
     return tuple(dict.fromkeys(filter(None, texts)))[:most]

@@ -128,8 +128,8 @@ class Cells:
     def has_order(self) -> sa.ColumnElement[bool]:
         """Whether the cell has a place in `order`. It is never NULL."""
         tests: list[sa.ColumnElement[bool]] = [self.order.is_not(None), *self.not_unknown]
-        if self.is_native and self._dialect == "sqlite":  # where it may hold "NA"
-            tests.append(sa.func.typeof(self._cell) != _text("text"))
+        if self.is_native and self._dialect == "sqlite":  # where "NA" sorts after all numbers
+            tests.append(self._cell < _text(""))
         elif self.spelling in _ISO:
             tests.append(sa.func.substr(self.order, 1, 1).between(_text("0"), _text("9")))
         return sa.and_(*tests)

@@ -73,7 +73,7 @@ class Frame:
                 before, after = _singular_count(before, after)
             if fact.value.endswith((".", "!", "?")) and re.match(r"\.(?!\.)", after):
                 after = after[1:]
-            if re.search(r"(['’]s|s['’])$", fact.value):
+            if fact.value.endswith(("'s", "’s", "s'", "s’")):
                 after = re.sub(r"^['’]s\b", "", after)
             words[at], words[at + 1] = _mend_article(before, fact.value), after
         return words[0] + "".join(v + after for v, after in zip(values, words[1:], strict=True))
@@ -97,6 +97,8 @@ def _polarity(before: str, after: str, true: bool) -> tuple[str, str]:
 
 
 def _mend_article(before: str, value: str) -> str:
+    if not before.lower().endswith(("a ", "an ", "the ")):
+        return before
     last = _LAST_WORD.search(before)
     # A capital A inside a sentence is a letter, as in "vitamin A".
     if not last or last[1].lower() not in ("a", "an", "the"):
@@ -113,10 +115,10 @@ def _mend_article(before: str, value: str) -> str:
 
 def _drop_echo(before: str, after: str, fact: Fact) -> tuple[str, str]:
     """ "gate {gate}" with the value "Gate 7" says "gate" once."""
-    nouns = set(words_of(fact.label)) - FUNCTION_WORDS
     value = fact.value.lower().split()
     if len(value) < 2:
         return before, after
+    nouns = set(words_of(fact.label)) - FUNCTION_WORDS
     last, following = _LAST_WORD.search(before), re.match(r" ([a-z]+)\b", after)
     if last and last[1].lower() == value[0] and value[0] in nouns:
         before = before[: last.start()]

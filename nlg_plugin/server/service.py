@@ -1,17 +1,15 @@
-"""Answers a turn within its deadline. Neither the database nor a model runs on the event loop."""
+"""Answers a turn within its deadline. The event loop waits for no database and no model."""
 
 import asyncio
 import gc
 import logging
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TypeVar
+from functools import partial
 
 from nlg_plugin.assembly import load_writer, model_folders
 from nlg_plugin.dialogue.turn import Turn
-from nlg_plugin.kb.connections import DatabaseError, TooSlow
+from nlg_plugin.kb.connections import DatabaseError
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import cache_folder
@@ -19,11 +17,11 @@ from nlg_plugin.pipeline import Body, Pipeline
 from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.shapes import likely_requests
 from nlg_plugin.rules.rule import Rule
+from nlg_plugin.server.lanes import Lanes
 from nlg_plugin.server.metrics import Metrics
 from nlg_plugin.server.model_queue import ModelQueue, QueuedWriter
 from nlg_plugin.server.reloading import Files
 from nlg_plugin.server.settings import Settings
-from nlg_plugin.server.threads import Threads
 from nlg_plugin.server.warming import read_ahead
 from nlg_plugin.server.wording_cache import WordingCache, fingerprint
 from nlg_plugin.wording.writer import SentenceRequest, Writer
@@ -32,18 +30,14 @@ logger = logging.getLogger(__name__)
 
 RELOAD_SECONDS = 0.5
 
-_TABLE_THREADS = 4
-_MOST_WAITING = 1024
 _PING_SECONDS = 1.0
 _GPU_THREADS = 8  # so that there are sentences to batch
-
-Done = TypeVar("Done")
 
 
 class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings, self.files, self.metrics = settings, Files(settings), Metrics()
-        self._lanes: dict[str | None, Threads] = {}
+        self._lanes = Lanes()
         self._stopped, self._warm = threading.Event(), threading.Event()
         self.queue = self._model_queue() if settings.use_models and self.files.pipeline.kb else None
 
@@ -63,9 +57,9 @@ class Service:
             return pipeline.respond(turn)  # the domain's, which waits for nothing
         deadline = time.monotonic() + self.settings.deadline
         try:
-            message = await self._in_lane(
-                rule.table, lambda: pipeline.message(rule, turn, deadline), deadline
-            )
+            look_up = partial(pipeline.message, rule, turn)
+            is_local = bool(pipeline.kb and pipeline.kb.is_in_process)
+            message = await self._lanes.run(rule.table, look_up, deadline, is_local=is_local)
             body, undrafted = self._word(pipeline, rule, turn, message)
             if self.queue and undrafted and await self._drafted(self.queue, undrafted, deadline):
                 body, _ = self._word(pipeline, rule, turn, message)
@@ -81,41 +75,11 @@ class Service:
             return "none"
         deadline, is_up = time.monotonic() + _PING_SECONDS, True
         try:
-            await self._in_lane(None, lambda: kb.ping(deadline), deadline)
+            await self._lanes.run(None, kb.ping, deadline, is_local=False)
         except DatabaseError:
             is_up = False
         self.metrics.database_up.set(is_up)
         return "up" if is_up else "down"
-
-    async def _in_lane(self, table: str | None, work: Callable[[], Done], deadline: float) -> Done:
-        """Each table has threads of its own, so one that is slow or locked holds up no other."""
-        loop = asyncio.get_running_loop()
-        result: asyncio.Future[Done] = loop.create_future()
-
-        def settle(how: Callable[..., None], outcome: object) -> None:
-            if not result.done():
-                how(outcome)
-
-        def job() -> None:
-            if result.done():
-                return
-            try:
-                outcome: tuple[Callable[..., None], object] = result.set_result, work()
-            except Exception as error:
-                outcome = result.set_exception, error
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(settle, *outcome)
-
-        if table not in self._lanes:
-            self._lanes[table] = Threads("database", _TABLE_THREADS, _MOST_WAITING)
-        if not self._lanes[table].offer(job):
-            raise TooSlow("too many requests are waiting for the database")
-        late = TooSlow("the database gave no answer in time")
-        timer = loop.call_later(deadline - time.monotonic(), settle, result.set_exception, late)
-        try:
-            return await result
-        finally:
-            timer.cancel()
 
     def _word(
         self, pipeline: Pipeline, rule: Rule, turn: Turn, message: Message
