@@ -129,7 +129,8 @@ def test_a_value_that_is_no_bound_is_declined(hotels):
     bot = bot_with(
         "rules: [{response: a, table: hotels, where: {rating: {above: least}}, count: true}]"
     )
-    assert bot.text("hi", "a", least="good") == 'Sorry, I can\'t compare the rating with "good".'
+    for reply in (bot.text("hi", "a", least="good"), bot.text("hi", "a", {"least": "good"})):
+        assert reply == 'Sorry, I can\'t compare the rating with "good".'
 
 
 def test_the_fixed_sentences_can_be_reworded(hotels):
@@ -159,3 +160,45 @@ def test_an_actions_rows_are_sorted_and_counted_alike():
         "By highest price, the first is B ($1,200)."
     )
     assert bot.text("hi", "count", {"rows": rows}).startswith("I found 3 ")
+
+
+PARCELS = """\
+id,name,weight,price,sent,trip,fragile,insured,tags
+1,Desk,14 kg,$200,2020-12-31,2h,no,yes,"red, blue"
+2,Lamp,900 g,$56.70,2019-03-08,1h 30m,yes,no,blue
+3,Mug,1 lb,$1.2M,2021-01-05,45 min,no,no,red
+"""
+
+
+@pytest.mark.parametrize(
+    "question, found",
+    [
+        ("with a price of no more than $200", "Desk Lamp"),
+        ("with a price not under $200", "Desk Mug"),
+        ("with a price above $1M", "Mug"),
+        ("with a weight above 850 g", "Desk Lamp"),
+        ("with a weight of 0.9 kg or less", "Lamp Mug"),
+        ("with a weight above 1 km", ""),
+        ("with a trip over 1 hour", "Desk Lamp"),
+        ("were sent on or after 2020-12-31", "Desk Mug"),
+        ("were sent before December 2020", "Lamp"),
+        ("were sent no later than 2020", "Desk Lamp"),
+        ("are after 2020", "Mug"),
+        ("have a weight over 0.5 kg and cost under $100", "Lamp"),
+        ("are not fragile or insured", "Mug"),
+        ("are red and blue", ""),
+    ],
+)
+def test_a_comparison_is_read_whole_or_declined(cli, write, question, found):
+    cli("kb", "load", write("parcels.csv", PARCELS))
+    reply = bot_with("rules: [{response: a, table: parcels}]").say(f"which parcels {question}", "a")
+    assert names(reply) == found.split(), reply["text"]
+
+
+@pytest.mark.parametrize("cells", [("7/10", "10/10"), ("Q4 2018", "Q1 2019"), ("<5", "100+")])
+def test_sizes_that_are_not_read_are_not_sorted_as_text_unless_asked(cli, write, cells):
+    cli("kb", "load", write("t.csv", "name,score\nA,{}\nB,{}\n".format(*cells)))
+    rules = "rules: [{response: a, table: t, focus: name, sort: score}]\n"
+    assert bot_with(rules).text("hi", "a") == "Sorry, I can't compare by the score."
+    hint = "tables: {t: {columns: {score: {format: verbatim}}}}"
+    assert names(bot_with(rules + hint).say("hi", "a")) == ["B", "A"]

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from bots import bot_with
+from bots import bot_with, execute
 
 import nlg_plugin
 
@@ -159,7 +159,7 @@ def test_a_hidden_column_is_a_key_and_is_never_said(orders):
         hints + "rules: [{response: a, table: orders, where: {customer: x}, focus: address}]"
     )
     assert bot.say("hi", "a", x=ANN)["nlg"]["rows"] == [{"address": "1 Elm Street"}]
-    assert bot.text("hi", "a", x="ANN@x.com") == "I couldn't find anything."
+    assert bot.text("hi", "a", x="ANN@x.com") == "Those details don't match anything."
     with pytest.raises(nlg_plugin.NlgError, match="'customer' is hidden"):
         bot_with(hints + "rules: [{response: a, table: orders, say: [customer]}]")
 
@@ -246,3 +246,30 @@ def test_the_models_word_a_private_row_without_seeing_one(orders, drafter, monke
     reply = bot.say("where is order 1001", "a", order_id="1001")
     assert is_anns(reply) and reply["nlg"]["source"] == "generator"
     assert "Example Street" in str(seen) and "Elm" not in str(seen)
+
+
+def test_a_key_is_one_value_and_can_be_given_when_asked_for(cli, write):
+    cli("kb", "load", write("t.csv", "name,pin,balance\nBob Roy,2222,9000\n"))
+    bot = bot_with("rules: [{response: a, table: t, where: {name: who, pin: pin}, focus: balance}]")
+    assert bot.text("balance of Bob Roy", "a", who="Bob Roy") == "Which pin do you mean?"
+    assert bot.text("/ask", "a", pin=["1111", "2222"]) == "Which pin do you mean?"
+    assert bot.text("2223", "a", pin="2223") == "Those details don't match anything."
+    assert bot.text("2222", "a", pin="2222") == "The balance of Bob Roy is 9000."
+    probe = bot_with("rules: [{response: a, table: t, where: {pin: {above: n}}, focus: name}]")
+    assert probe.say("/ask", "a", n="2221") == probe.say("/ask", "a", n="2222")
+    assert "probe the hidden 'pin'" in cli("check", "--rules", "rules.yml", fails=True)
+
+
+def test_without_a_domain_signing_out_opens_nothing(cli, write):
+    cli("kb", "load", write("t.csv", "ref,party,item\nA1,K1,Desk\nA2,K2,Lamp\n"))
+    bot = bot_with("rules: [{response: a, table: t, where: {party: p, ref: r}, focus: item}]")
+    bot.set_slot("p", "K1").events.append({"event": "reset_slots"})
+    bot.slots.clear()
+    assert bot.text("what is A2", "a", r="A2") == "I can't look that up without the party."
+
+
+def test_an_owner_is_exact_whatever_the_columns_collation():
+    url, rows = "sqlite:///e.db", "INSERT INTO t VALUES ('ab1', 1), ('AB1', 2)"
+    execute(url, "CREATE TABLE t (who TEXT COLLATE NOCASE, n INTEGER)", rows)
+    rules = "tables: {t: {owner: {who: who}}}\nrules: [{response: a, table: t, count: true}]"
+    assert bot_with(rules, db=url).set_slot("who", "ab1").text("hi", "a").startswith("I found 1 ")

@@ -89,6 +89,8 @@ def test_sqlites_loose_types():
     url = "sqlite:///e.db"
     found = table_of(url, "BOOLEAN", "'true'", 0, 1, "'False'")
     assert (found("yes"), found("no")) == ("AC", "BD")
+    execute(url, "DROP TABLE t")
+    assert table_of(url, "STRING", "'Oslo'", "'Rome'")("oslo") == "A"
     for odd, order in (("'NA'", "CAB"), ("'1,200'", "BCA")):
         execute(url, "DROP TABLE t")
         assert table_of(url, "INTEGER", 5, odd, 40)(rule="sort: -x") == order

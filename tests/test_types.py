@@ -34,6 +34,9 @@ from nlg_plugin.profile.values import ColumnHint
         ("x", "time", ["09:00+09:00", "08:00+01:00"]),
         ("x", "duration", ["45 min", "1h 30m", "PT2H", "2:30:00", "1 day, 2:00:00"]),
         ("x", "duration", ["3:45", "59:59", "1:02:03"]),
+        ("x", "number", ["$9/mo", "$120/mo"]),
+        ("x", "number", ["4.25-", "₹500", "₹2 lakh", "₹1 crore"]),
+        ("x", "number", ["1st", "#2", "１０"]),
         ("x", "yes/no", ["N", "Y"]),
     ],
 )
@@ -64,6 +67,7 @@ def test_text_and_lists(family, cells):
     [
         (["3/4/2019", "4/3/2019"], "date_style", {"date_style": "day-first"}, "4/3/2019"),
         (["1.5", "2,5", "3"], "decimal", {"decimal": "comma", "format": "number"}, "2,5"),
+        (["18-12-25", "19-01-03"], "date_style", {"date_style": "day-first"}, "19-01-03"),
         (["5", "7", "10-20"], "unknown", {"unknown": ("10-20",)}, "5"),
         (["5", "7", "about 2"], "format: number", {"format": "number"}, "5"),
         (["$5", "$7", "€2"], "format: number", {"format": "number"}, "$5"),

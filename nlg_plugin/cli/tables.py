@@ -68,7 +68,7 @@ def _load(
             )
     click.echo(f"{loaded.name}: {loaded.size:,} rows; columns {', '.join(loaded.columns)}")
     for column, stored in zip(loaded.columns, loaded.layout or (), strict=True):
-        if stored.type.doubts:
+        if stored.type.doubts and stored.type.has_size:
             remedy = f"{stored.type.remedy()} in the rules file"
             click.echo(f"{column!r} cannot be compared or sorted yet: {remedy}.", err=True)
     return loaded.name

@@ -1,5 +1,6 @@
 """Settles what one turn may read of a table, before any of the user's words are looked at."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -11,10 +12,12 @@ from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message, saying
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.query.query import Condition, Match, Operator
+from nlg_plugin.query.query import Condition, Incomparable, Match, Operator
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.offering import constant_scope
 from nlg_plugin.rules.rule import Hole, Rule, RuleSet
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Access:
     samples: Samples
     bound: tuple[Condition, ...]
     open_holes: Mapping[Hole, Open]
+    has_key: bool  # the user typed a hidden column's value, such as a PIN
 
     @property
     def said_conditions(self) -> tuple[Condition, ...]:
@@ -40,10 +44,10 @@ def open_access(
     """A message, if a value that binds is missing."""
     profile = kb.profile(rules.hints(rule.table))
     scope = constant_scope(rule, rules, profile)
-    bound, open_holes = [], {}
+    bound, open_holes, has_key = [], {}, False
     for column, slot in profile.hints.owner.items():
         if not (values := owner_values(slot, turn, declared)):
-            return saying("unknown_asker", "missing")
+            return saying("unknown_asker", "signed_out")
         bound.append(Condition(column, Operator.IS, values, Match.WRITTEN))
     for hole in rule.holes:
         if hole.slot and profile.hints.owner.get(hole.column) == hole.slot:
@@ -52,32 +56,45 @@ def open_access(
         if isinstance(filling, Open) and hole.column in scope.columns:
             open_holes[hole] = filling
             continue
-        # What is typed for a hidden column is a key: it must be given, and be right.
-        values = (
-            filling.values if isinstance(filling, Binding) else filling.fresh or filling.remembered
-        )
+        values = filling.values if isinstance(filling, Binding) else _key(hole, filling)
+        has_key = has_key or isinstance(filling, Open)
         if not values:
             return _missing(hole, filling, profile)
         bound.append(
             Condition(hole.column, hole.operator, values, hole.match or hole.operator.strictest)
         )
-    rows = shared = kb.within(profile, scope)
-    if bound:
-        rows = kb.within(profile, _narrowed(kb, profile, scope, bound))
-    # Rows outside the scope must not shape a reply. But a name alone hides no other row.
-    is_by_name = all(condition.column == profile.subject for condition in bound)
-    if not bound or (is_by_name and not profile.is_private):
-        samples = shared.samples(are_private=profile.is_private)
-    else:
-        samples = Samples(rows.first_rows(), profile, are_private=True)
-    return Access(rule, rows, samples, tuple(bound), open_holes)
+    try:
+        rows = kb.within(profile, _narrowed(kb, profile, scope, bound) if bound else scope)
+        # Rows outside the scope must not shape a reply. But a name alone hides no other row.
+        is_by_name = all(condition.column == profile.subject for condition in bound)
+        if not bound or (is_by_name and not profile.is_private):
+            shared = kb.within(profile, scope) if bound else rows
+            samples = shared.samples(are_private=profile.is_private)
+        else:
+            samples = Samples(rows.first_rows(), profile, are_private=True)
+    except Incomparable as error:
+        return declined(error, rule, profile, scope)
+    return Access(rule, rows, samples, tuple(bound), open_holes, has_key)
+
+
+def declined(error: Incomparable, rule: Rule, profile: Profile, scope: Scope) -> Message:
+    logger.warning("%s: %s.", rule.origin, error)
+    if error.column not in scope.columns:
+        return saying("unavailable")
+    return no_answer.incomparable(profile.hints, error)
+
+
+def _key(hole: Hole, filling: Open) -> tuple[str, ...]:
+    """One value, for equality. A list of guesses, or a bound, would search the hidden column."""
+    values = filling.fresh or filling.remembered
+    return values if len(values) == 1 and hole.operator is Operator.IS else ()
 
 
 def _missing(hole: Hole, filling: Binding | Open, profile: Profile) -> Message:
     if isinstance(filling, Open):
         return no_answer.which_value(profile.hints, [hole.column])
     if hole.may_name_the_asker or profile.is_private:
-        return saying("unknown_asker", "missing")
+        return saying("unknown_asker", "signed_out")
     return saying("missing_value", "missing", column=no_answer.noun(profile.hints, hole.column))
 
 

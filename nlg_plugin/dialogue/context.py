@@ -50,7 +50,7 @@ class Context:
         if isinstance(given, Message) or given.query.conditions or given.context:
             return given
         if rule.holes:
-            is_enough = len(access.open_holes) < len(rule.holes)
+            is_enough = not access.has_key and len(access.open_holes) < len(rule.holes)
         else:
             is_enough = bool(access.rows.scope.conditions or given.query.sort or rule.count)
         return given if is_enough else self._which_value()
@@ -117,7 +117,9 @@ class Context:
         slots = {hole.slot for hole, filling in self.access.open_holes.items() if not filling.fresh}
         new = self.turn.history.new_slots
         by_action = any(self.turn.arguments.get(hole.name) for hole in self.access.rule.holes)
-        return "requested_slot" in new or by_action or slots <= new
+        keys = (h for h in self.access.rule.holes if h.column not in self.access.rows.scope.columns)
+        gave_key = self.access.has_key and any(self.turn.entity(h.name, h.role) for h in keys)
+        return "requested_slot" in new or by_action or gave_key or slots <= new
 
     def _with_holes(self, fresh: Conditions) -> Given | Message:
         """NLU missed a value, or the user left it out. The words tell which."""
@@ -147,7 +149,7 @@ class Context:
     def _from_question(self) -> Given | Message:
         rule, reading = self.access.rule, self.reading()
         ranks_itself = rule.sort or rule.compares
-        if unread := reading.unread_negation or (not ranks_itself and reading.unread_ranking):
+        if unread := reading.unread_logic or (not ranks_itself and reading.unread_ranking):
             return no_answer.unsupported(unread)
         if reading.unknown:
             return no_answer.unknown_names(reading.unknown)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from nlg_plugin.dialogue.slot_events import Setter
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.profile import Profile
-from nlg_plugin.profile.values import is_naming
 from nlg_plugin.rules.rule import Hole
 
 # Rasa passes these with every response of a custom action, mostly empty.
@@ -97,8 +97,8 @@ def _by_events(hole: Hole, entity: tuple[str, ...], turn: Turn, profile: Profile
         return _bound_to(slot, turn)
     if setter or entity or hole.name in events.entities:
         return _open(entity, slot, turn)
-    # Nothing shows who fills it. An id beside private rows may well say whose they are.
-    may_own = profile.is_private and is_naming(hole.column) and hole.column != profile.subject
+    # Nothing shows who fills it. An id that does not name the row may well say whose it is.
+    may_own = is_identifier(hole.column) and hole.column != profile.subject
     is_missed_owner = may_own and not (profile.hints.has_askers or profile.hints.owner)
     binding = _bound_to(slot, turn)
     return binding if binding.values or is_missed_owner else Open((), ())

@@ -7,7 +7,7 @@ from typing import Any
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.query.query import Condition, Operator, Query
 
-_MOST_EVENTS = 20_000
+MOST_EVENTS = 20_000
 _MOST_ROWS = 50
 
 
@@ -57,7 +57,7 @@ def read_history(events: Sequence[Any]) -> History:
 def applied_backwards(events: Sequence[Any]) -> Iterator[dict[str, Any]]:
     """Undone turns stay in the tracker, before a `rewind`; and undone actions before an `undo`."""
     undoing: list[str] = []
-    for event in reversed(events[-_MOST_EVENTS:]):
+    for event in reversed(events[-MOST_EVENTS:]):
         kind = event.get("event") if isinstance(event, dict) else None
         if kind in ("restart", "session_started") or (kind == "reset_slots" and not undoing):
             return

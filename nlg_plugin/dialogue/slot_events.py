@@ -1,11 +1,11 @@
 """Tells from a tracker's events who set each slot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
-from nlg_plugin.dialogue.history import applied_backwards
+from nlg_plugin.dialogue.history import MOST_EVENTS, applied_backwards
 from nlg_plugin.dialogue.texts import texts_of
 
 _REQUESTED = "requested_slot"
@@ -20,7 +20,8 @@ class Setter(Enum):
 
 @dataclass(frozen=True)
 class SlotEvents:
-    """`setters` is for each slot's last value that was not empty. A carried-over slot has none.
+    """`setters` is for each slot's last value that was not empty. A slot that was only carried
+    over has none.
 
     `from_code` is the last value that an action gave it, even an empty one.
     """
@@ -31,16 +32,31 @@ class SlotEvents:
 
 
 def read_slot_events(events: Sequence[Any]) -> SlotEvents:
+    every = [
+        event for event in events[-MOST_EVENTS:] if isinstance(event, dict) and "event" in event
+    ]
+    setters, from_code = _replay(reversed(list(applied_backwards(events))))
+    ever = _replay(every)[0]
+    said = (event for event in every if event["event"] == "user")
+    names = frozenset(name for event in said for name, _ in _entities(event) or ())
+    # A reset or a new session empties a slot, and does not make it the user's.
+    by_code = {name: setter for name, setter in ever.items() if setter is Setter.CODE}
+    return SlotEvents(by_code | setters, from_code, names)
+
+
+def _replay(events: Iterable[dict[str, Any]]) -> tuple[dict[str, Setter], dict[str, Any]]:
     setters: dict[str, Setter] = {}
     from_code: dict[str, Any] = {}
     message: dict[str, Any] = {}
     last, requested = None, None
-    for event in reversed(list(applied_backwards(events))):
+    for event in events:
         kind, name, value = event["event"], event.get("name"), event.get("value")
         if kind == "user":
             message, last = event, kind
         elif kind in ("action", "bot") and name != "action_extract_slots":
             last = "action"
+        elif kind == "session_started":
+            last = None
         elif kind == "slot" and name == _REQUESTED:
             requested = value
         elif kind == "slot" and isinstance(name, str) and last:
@@ -49,9 +65,7 @@ def read_slot_events(events: Sequence[Any]) -> SlotEvents:
                 setters[name] = setter
             if setter in (Setter.CODE, Setter.COPY) and (texts_of(value) or name in from_code):
                 from_code[name] = value
-    said = (event for event in events if isinstance(event, dict) and event.get("event") == "user")
-    names = frozenset(name for event in said for name, _ in _entities(event) or ())
-    return SlotEvents(setters, from_code, names)
+    return setters, from_code
 
 
 def _setter(

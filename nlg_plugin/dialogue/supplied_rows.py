@@ -47,7 +47,7 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples) -> Message:
         )
         if kind.doubts:
             error = Incomparable(column, kind.remedy())
-            return no_answer.incomparable(profile.hints, error, is_offered=True)
+            return no_answer.incomparable(profile.hints, error)
         rows = _sorted(rows, rule.sort, kind)
         samples = samples.with_type(column, kind)
     filled = [column for column in sayable if any(row[column] for row in rows)]

@@ -1,11 +1,10 @@
 """Answers one turn from one table: gathers the values, settles the focus, and looks up."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 from nlg_plugin.dialogue import buttons
-from nlg_plugin.dialogue.access import Access
+from nlg_plugin.dialogue.access import Access, declined
 from nlg_plugin.dialogue.context import Context
 from nlg_plugin.dialogue.history import search_record
 from nlg_plugin.dialogue.lookup import Finder, Given
@@ -17,13 +16,11 @@ from nlg_plugin.english.user_text import quoted
 from nlg_plugin.models.focus.model import Focus, FocusModel
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import Found
-from nlg_plugin.planning.message import Line, Message, line
+from nlg_plugin.planning.message import Line, Message, line, saying
 from nlg_plugin.planning.sentences import message_for
 from nlg_plugin.query.query import Incomparable, Query, Result, Row, overlaid, seeking
 from nlg_plugin.query.trace import Trace
 from nlg_plugin.reading.question import QuestionReader, Reading
-
-logger = logging.getLogger(__name__)
 
 _MOST_OPTIONS = 8
 _MOST_NAMESAKE_ROWS = 300
@@ -59,9 +56,7 @@ class TableAnswer:
         try:
             message = self._answer()
         except Incomparable as error:
-            logger.warning("%s: %s.", self._rule.origin, error)
-            is_offered = error.column in self._scope.columns
-            return no_answer.incomparable(self._profile.hints, error, is_offered=is_offered)
+            return declined(error, self._rule, self._profile, self._scope)
         # Asking back changes no subject, so "it" still means what it did.
         keeps_topic = message.case in (None, "missing") and not message.rows and not message.memory
         if keeps_topic or "table" in message.memory:
@@ -124,6 +119,8 @@ class TableAnswer:
         found = self._finder.look_up(given.query, given.context)
         voice = voice_of(rule, self._access.samples, self._turn)
         message = self._which_spelling(found) or self._which_one(given, found)
+        if message is None and not found.rows and self._access.has_key:
+            message = saying("no_match", "no_row")
         if message is None:
             message = self._with_asides(message_for(found, voice), found)
         memory = {"table": profile.name, **message.memory} if message.rows else {**message.memory}

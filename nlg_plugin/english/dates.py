@@ -39,11 +39,13 @@ _MOMENTS = [
         *(rf"{_WEEKDAY}{day}(?:(?:t|,? | at ){_CLOCK})?" for day in _DAYS),
         r"(?P<year>[12]\d{3})(?:-(?P<month>\d\d))?",
         rf"{_NAME},?[ -](?P<year>\d{{4}})",
+        r"(?P<month>\d\d?)/(?P<year>[12]\d{3})",
     )
 ]
 _TIME = re.compile(_CLOCK, re.IGNORECASE | re.ASCII)
 _STOPWATCH = re.compile(r"(?:(\d{1,6}) days?,? )?(\d{1,6}):([0-5]\d)(?::([0-5]\d))?(\.\d+)?")
 _PART = re.compile(r"(\d{1,9}(?:\.\d+)?) ?([a-z]+),? ?(?:and )?")
+_NAMED_TIMES = {"noon": "12:00", "midday": "12:00", "midnight": "0:00"}
 _CENTURY_TURNS = 50  # a two-digit year below this is in the 2000s
 
 
@@ -103,6 +105,7 @@ def read_moment(text: str, *, day_first: bool = False) -> Moment | None:
 
 
 def read_time(text: str) -> TimeOfDay | None:
+    text = re.sub(r"(?i)^(\d\d?)\.(?=\d\d ?[ap]m$)", r"\1:", _NAMED_TIMES.get(text.lower(), text))
     match = _TIME.fullmatch(text)
     return _time_of(match) if match else None
 
@@ -136,6 +139,7 @@ def read_duration(text: str, *, short_clock: bool = False) -> Decimal | None:
     words = text.lower()
     if iso := re.fullmatch(r"p(\d+d)?(?:t(\w+))?", words):
         words = "".join(iso.groups(""))
+    words = re.sub(r"(?<=\dh)(\d\d)$", r"\1m", words)
     if not words or _PART.sub("", words):
         return None
     total = Decimal(0)

@@ -18,6 +18,9 @@ _DIMENSIONS = {
     "data": "kb=1 mb=1000 gb=1e6 tb=1e9",
     "time": "ms,milliseconds=1 s,sec,secs,second,seconds=1000 min,mins,minute,minutes=60000 "
     "h,hr,hrs,hour,hours=36e5 d,day,days=864e5 wk,week,weeks=6048e5",
+    "frequency": "hz=1 khz=1e3 mhz=1e6 ghz=1e9",
+    "power": "w,watts=1 kw=1e3 mw=1e6",
+    "speed": "km/h,kph=1 mph=1.609344",
     "calendar": "month,months=1 yr,yrs,year,years=12",
 }
 _UNITS = {
@@ -30,6 +33,11 @@ _SYNONYMS = {"usd": "$", "us$": "$", "dollars": "$", "eur": "€", "euros": "€
 _SYNONYMS |= {"percent": "%"}
 _SYMBOLS = frozenset("$£€¥₹%")
 _SCALES = {"k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6, "B": 9, "bn": 9, "billion": 9}
+_SCALES |= {"lakh": 5, "mn": 6, "crore": 7, "trillion": 12}
+_ORDINAL = re.compile(r"#(\d{1,9})|(\d{1,9})(?:st|nd|rd|th)")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+UNIT_PATTERN = "|".join(sorted({*_UNITS, *_SYNONYMS} - {"in", "s", "d", "t", "us$"})[::-1])
+"""The units that can be told from other words after a number in a sentence."""
 
 
 def _pattern(point: str, group: str) -> re.Pattern[str]:
@@ -40,7 +48,7 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
         rf"[ \u00a0]?(?P<late_sign>[-−]?)(?P<whole>{grouped}|\d{{1,60}}|(?={point}\d))"
         rf"(?:{point}(?P<fraction>\d{{1,60}}))?(?P<exponent>[eE][-+]?\d\d?)?"
         rf"(?:[ \u00a0]?(?P<scale>{'|'.join(_SCALES)})\b)?"
-        r"(?P<gap>[ \u00a0]?)(?P<after>[$£€¥₹%]|°[CF]?|[A-Za-z][A-Za-z/²³]{0,11})?",
+        r"(?P<gap>[ \u00a0]?)(?P<after>[$£€¥₹%]|°[CF]?|/?[A-Za-z][A-Za-z/²³]{0,11})?",
         re.ASCII,
     )
 
@@ -57,12 +65,20 @@ class Quantity:
         """None if the two units measure different things. A bare number takes any unit."""
         if not self.unit or not unit or singular(self.unit) == singular(unit):
             return self.size
+        if unit.startswith(f"{self.unit}/"):  # $20 against $9/mo
+            return self.size
         own, other = _UNITS.get(self.unit), _UNITS.get(unit)
         return self.size * own[1] / other[1] if own and other and own[0] == other[0] else None
 
 
 def read_number(text: str, *, decimal_comma: bool = False) -> Quantity | None:
-    """`(1,200)` is negative, as in accounts."""
+    """`(1,200)` and `1,200-` are negative, as in accounts."""
+    if not text.isascii():
+        text = text.translate(_FULL_WIDTH)
+    if ordinal := _ORDINAL.fullmatch(text):
+        return Quantity(Decimal(ordinal[1] or ordinal[2]))
+    if text.endswith("-") and text[0].isdigit() and text[-2].isdigit():
+        text = f"-{text[:-1]}"
     bracketed = text.startswith("(") and text.endswith(")")
     if not (match := _PATTERNS[decimal_comma].fullmatch(text[1:-1] if bracketed else text)):
         return None
@@ -71,7 +87,9 @@ def read_number(text: str, *, decimal_comma: bool = False) -> Quantity | None:
         power = _SCALES[match["scale"]]
     elif before and after == "m":
         after, power = "", 6
-    unit = unit_name(before or after)
+    if before and after and not re.fullmatch(r"/.*|[A-Z]{3}|each", after):
+        return None  # the word may be a scale that we do not know
+    unit = unit_name(before + after if after.startswith("/") else before or after)
     is_code = after.isalpha() and not match["gap"] and unit not in _UNITS  # a seat, such as 12C
     if is_code or after.lower() in ("am", "pm"):
         return None

@@ -11,6 +11,7 @@ SENTENCES = {
     "unknown_name": "I couldn't find {names}.",
     "no_row": "I couldn't find anything with {conditions}.",
     "no_rows": "I couldn't find anything.",
+    "no_match": "Those details don't match anything.",
     "empty_cell": "I don't know the {column} for {row}.",
     "empty_cells": "I don't know the {column}.",
     "unsupported": "Sorry, I can't answer questions with {word} in them.",

@@ -50,7 +50,7 @@ def evaluate(questions: list[Asked], model: FocusModel) -> dict[str, object]:
 
 def outcome(asked: Asked, reader: QuestionReader) -> str:
     reading = reader.read(asked.text)
-    if reading.unknown or reading.unread_negation or reading.unread_ranking:
+    if reading.unknown or reading.unread_logic or reading.unread_ranking:
         return "asked_back"
     column = (
         reader.counted(reading)

@@ -41,6 +41,7 @@ def cell_text(table: Table, column: str, *, trimmed: bool = True) -> Expression:
         spelt = {
             truth: [_text(word) for word in TRUTHS if TRUTHS[word] == truth] for truth in (0, 1)
         }
+        spelt[1].append(_text("-1"))  # as Access writes it
         return sa.case((lower.in_(spelt[1]), _text("true")), (lower.in_(spelt[0]), _text("false")))
     if isinstance(declared, sa.ARRAY):
         joined = sa.func.array_to_string(cell, _text(f"{ARRAY_SEPARATOR} "))
@@ -81,6 +82,17 @@ class Cells:
     def written(self) -> Expression:
         """To compare with a text. It is the column itself where its index can serve."""
         return self._cell if self._is_text or isinstance(self._declared, sa.Uuid) else self._text
+
+    @property
+    def exactly(self) -> Expression:
+        """`written`, whatever the column's collation takes for equal."""
+        if not self._is_text:
+            return self.written
+        if self._dialect == "sqlite":
+            return self._cell.collate("BINARY")
+        if self._dialect == "postgresql":
+            return self._bytewise(sa.cast(self._cell, sa.Text))
+        return sa.cast(self._cell, sa.LargeBinary)
 
     def as_written(self, texts: list[str]) -> list[str]:
         """Those that the column could hold at all."""

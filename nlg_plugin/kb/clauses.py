@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from nlg_plugin.english.folding import index_key
 from nlg_plugin.english.numbers import PLAIN_NUMBER
 from nlg_plugin.kb.cells import Cells
-from nlg_plugin.profile.types import Bound, Family, Spelling
+from nlg_plugin.profile.types import NOT_KNOWN, Bound, Family, Spelling
 from nlg_plugin.query.query import Condition, Incomparable, Match, Operator
 
 _PLAIN = re.compile(PLAIN_NUMBER)
@@ -22,6 +22,7 @@ _MOST_PLACES = 9
 class Form(Enum):
     KEY = auto()
     WRITTEN = auto()
+    SPELT = auto()  # one of the spellings that a column with no key has
     ITEM = auto()
     SIZE = auto()
     SPAN = auto()
@@ -114,7 +115,7 @@ def _equality(
         if keys and match is Match.LOOSE:
             yield Test(Form.KEY, len(keys))
         else:
-            yield Test(Form.WRITTEN, len(texts) + len(keys))
+            yield Test(Form.SPELT if match is Match.LOOSE else Form.WRITTEN, len(texts) + len(keys))
     for text in texts if has_items else ():
         values.append(f"|{text.replace(' ', '')}|")
         yield Test(Form.ITEM, 1)
@@ -142,15 +143,20 @@ def clause_sql(clause: Clause, cells: Cells, parameters: Iterator[Any]) -> sa.Co
     if not clause.is_negated:
         return sa.and_(holds, *cells.not_unknown)
     # A test of a size is NULL for a cell that has none, and NOT would leave it so.
-    return sa.and_(cells.shown.is_not(None), sa.case((holds, 1), else_=0) == 0)
+    is_known: sa.ColumnElement[bool] = cells.shown.is_not(None)
+    if cells.type.has_size:
+        is_known = sa.func.lower(cells.shown).not_in(NOT_KNOWN)
+    return sa.and_(is_known, sa.case((holds, 1), else_=0) == 0)
 
 
 def _test_sql(test: Test, cells: Cells, operands: Sequence[Any]) -> sa.ColumnElement[bool]:
     if test.form is Form.ITEM:
         return sa.func.replace(cells.items, operands[0], "") != cells.items
     if test.form not in SIZED:
-        if cells.key is None:
+        if test.form is Form.SPELT:
             return cells.written.in_(operands)
+        if cells.key is None:
+            return cells.written.in_(operands) & cells.exactly.in_(operands)
         if test.form is Form.KEY:
             return cells.key.in_(operands)
         half = len(operands) // 2

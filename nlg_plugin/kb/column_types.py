@@ -6,13 +6,12 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 
-from nlg_plugin.english.headers import split_unit
-from nlg_plugin.english.numbers import PLAIN_NUMBER, unit_name
+from nlg_plugin.english.numbers import PLAIN_NUMBER
 from nlg_plugin.kb.cells import ARRAY_SEPARATOR, cell_text, declared_type
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.schema import Table
-from nlg_plugin.profile.inference import Survey
-from nlg_plugin.profile.types import TEXT, ColumnType, Family, Spelling
+from nlg_plugin.profile.inference import Survey, header_unit
+from nlg_plugin.profile.types import NOT_KNOWN, TEXT, ColumnType, Doubt, Family, Spelling
 from nlg_plugin.profile.values import is_naming
 
 _FIRST_ROWS = 1000  # a column that is text in these is read no further
@@ -55,15 +54,16 @@ def _declared(transaction: Transaction, table: Table, column: str) -> ColumnType
     if is_sqlite and family is Family.YES_NO:
         return ColumnType(family)
     if is_sqlite and family:
-        # Its types are only advice: a date is text, and a number column may hold "1,200".
-        written = sa.select(1).where(cell >= sa.literal_column("''"), _glob(cell, "*[0-9]*"))
-        if family is not Family.NUMBER or transaction.connection.scalar(written.limit(1)):
+        # Its types are only advice: a date is text, and a number column may hold "1,200" or "Oslo".
+        marks = sa.func.lower(sa.func.trim(cell)).in_(["", *NOT_KNOWN])
+        texts = sa.select(1).where(cell >= sa.literal_column("''"), ~marks).limit(1)
+        if family is not Family.NUMBER or transaction.connection.scalar(texts):
             return None
     if family is None:
         return None
     return ColumnType(
         family,
-        unit=unit_name(split_unit(column)[1] or "") if family is Family.NUMBER else "",
+        unit=header_unit(column) if family is Family.NUMBER else "",
         is_zoned=bool(getattr(declared, "timezone", False)) and family is Family.DATE,
         is_code=family is Family.NUMBER and is_naming(column),
         spelling=Spelling.NATIVE,
@@ -89,7 +89,12 @@ def _inferred(
         rest = sa.select(text).where(text.is_not(None), ~_is_more_of_the_same(text, kind, dialect))
         for cell in transaction.connection.scalars(rest.execution_options(yield_per=2000)):
             add(cell)
-    return replace(survey.type(), spelling=None) if is_padded else survey.type()
+    kind, declared = survey.type(), declared_type(table.cell(column))
+    if kind.family is Family.NUMBER and isinstance(declared, sa.Date | sa.DateTime | sa.Time):
+        # Seconds since 1970 sort rightly, but "after 2020" would be compared with them as it is.
+        example = next(filter(None, first), "")
+        return kind if len(example) <= 4 else ColumnType(doubts=(Doubt.UNREAD,), odd=(example,))
+    return replace(kind, spelling=None) if is_padded else kind
 
 
 def _is_more_of_the_same(

@@ -38,9 +38,7 @@ def unsupported(word: str) -> Message:
     return saying("unsupported", word=quoted(word))
 
 
-def incomparable(hints: TableHints, error: Incomparable, *, is_offered: bool) -> Message:
-    if not is_offered:
-        return saying("unavailable")
+def incomparable(hints: TableHints, error: Incomparable) -> Message:
     if error.value is None:
         return saying("incomparable", column=noun(hints, error.column))
     return saying("incomparable_value", column=noun(hints, error.column), value=quoted(error.value))

@@ -11,7 +11,10 @@ from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_stat
 
 @dataclass(frozen=True)
 class TableHints:
-    """`owner` maps a column to a slot. With `has_askers`, some rule seems to bind rows to one."""
+    """`owner` maps a column to a slot. With `has_askers`, some rule seems to bind rows to one.
+
+    `keys` are the columns in which rules look for a value from the conversation.
+    """
 
     name: str
     label: str | None = None
@@ -19,6 +22,7 @@ class TableHints:
     columns: Mapping[str, ColumnHint] = field(default_factory=dict)
     owner: Mapping[str, str] = field(default_factory=dict)
     has_askers: bool = False
+    keys: frozenset[str] = frozenset()
 
     @property
     def never_said(self) -> frozenset[str]:

@@ -8,18 +8,19 @@ from dataclasses import replace
 from nlg_plugin.english.dates import read_duration, read_moment, read_time
 from nlg_plugin.english.folding import LONGEST_KEY
 from nlg_plugin.english.headers import header_words, split_unit
-from nlg_plugin.english.numbers import PLAIN_NUMBER, Quantity, read_number, unit_name
-from nlg_plugin.profile.types import TRUTHS, ColumnType, Doubt, Family, Spelling
+from nlg_plugin.english.numbers import PLAIN_NUMBER, Quantity, is_known_unit, read_number, unit_name
+from nlg_plugin.profile.types import NOT_KNOWN, TRUTHS, ColumnType, Doubt, Family, Spelling
 from nlg_plugin.profile.values import is_naming
 
 _REMEMBERED = 2000  # distinct cells, so that a repeated one is weighed once
 _MOST_ODD = 20
 _LONGEST_SIZE = 64
-_NOT_KNOWN = frozenset("na n/a nan null none nil unknown tbd tba #n/a - -- – — ? .".split())
 _SPANS = frozenset("duration length runtime elapsed lap pace".split())
 _SEPARATORS = ";|,"
 
-_DIGIT = re.compile(r"[0-9]")
+_DIGIT = re.compile(r"\d")
+_CODE = re.compile(r"[A-Z]{1,5}[-_ ]?\d+[A-Z]?|\d+[A-Z]")
+_YEAR_FIRST = re.compile(r"\d\d-(0\d|1[0-2])-([0-2]\d|3[01])")
 _PLAIN = re.compile(PLAIN_NUMBER)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _CARD = re.compile(r"[2-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}")
@@ -48,7 +49,8 @@ class Survey:
         self._header = header
         self.longest = 0  # in bytes
         self._seen: set[str] = set()
-        self._with_digits = self._words = self._cards = 0
+        self._with_digits = self._words = self._cards = self._size_like = 0
+        self._example = ""  # of a cell that is like a size
         self._point, self._comma, self._month_first, self._day_first = (_Tally() for _ in range(4))
         self._time, self._duration, self._clock = (_Tally() for _ in range(3))
         self._units: Counter[str] = Counter()
@@ -63,7 +65,7 @@ class Survey:
         if len(self._seen) < _REMEMBERED and len(cell) <= LONGEST_KEY:
             self._seen.add(cell)
             self._lists.add(cell)
-        if not _DIGIT.search(cell):
+        if not _DIGIT.search(cell) or cell.startswith("#DIV/"):
             self._add_word(cell.lower())
             return
         self._with_digits += 1
@@ -71,16 +73,24 @@ class Survey:
             self._signs.add("no truth")
         if len(cell) > 15 and _CARD.fullmatch(cell):
             self._cards += 1
+        if len(cell) < 32 and sum(map(str.isalpha, cell)) <= 8 and not _CODE.fullmatch(cell):
+            self._size_like += 1
+            self._example = self._example or cell
         self._add_number(cell)
         self._add_moment(cell)
 
     def type(self) -> ColumnType:
-        kind = self._sized() or self._lists.type() or ColumnType()
+        kind = self._sized() or self._lists.type() or self._text()
         holds_cards = self._cards * 2 > self._with_digits + self._words
         return replace(kind, is_long=self.longest > LONGEST_KEY, holds_cards=holds_cards)
 
+    def _text(self) -> ColumnType:
+        if self._size_like * 2 > self._with_digits + self._words and not is_naming(self._header):
+            return ColumnType(doubts=(Doubt.UNREAD,), odd=(self._example,))
+        return ColumnType()
+
     def _add_word(self, word: str) -> None:
-        if word not in _NOT_KNOWN:
+        if word not in NOT_KNOWN:
             self._words += 1
             self._signs.add("truth" if word in TRUTHS else "no truth")
 
@@ -109,6 +119,8 @@ class Survey:
             other = read_moment(cell, day_first=True)
             if moment != other:
                 self._signs.add("day order")
+        if (moment or other) and not _YEAR_FIRST.fullmatch(cell):
+            self._signs.add("not year first")
         self._month_first.add(cell, moment)
         self._day_first.add(cell, other)
         moment = moment or other
@@ -159,7 +171,7 @@ class Survey:
 
     def _number(self, decimal_comma: bool, odd: list[str]) -> ColumnType:
         """Adds to `odd` a cell of each unit that does not convert to the commonest."""
-        named = unit_name(split_unit(self._header)[1] or "")
+        named = header_unit(self._header)
         unit = self._units.most_common(1)[0][0] if self._units else named
         if named and Quantity(1, unit).in_unit(named) is not None:
             unit = named
@@ -186,6 +198,7 @@ class Survey:
     def _date(self, day_first: bool) -> ColumnType:
         has_order = "day order" in self._signs
         is_open = has_order and self._month_first.count == self._day_first.count
+        is_open = is_open or "not year first" not in self._signs  # 19-01-03
         spelling = None
         if "not iso" not in self._signs and not {"iso ", "isoT"} <= self._signs:
             spelling = Spelling.ISO_T if "isoT" in self._signs else Spelling.ISO
@@ -220,6 +233,13 @@ class _Lists:
             if is_short and (separator != "," or len(leading) * 5 >= len(following)):
                 return kind
         return None
+
+
+def header_unit(header: str) -> str:
+    """`weight_kg` and `Milliseconds` name one."""
+    whole = " ".join(header_words(header))
+    is_unit = len(whole) > 3 and is_known_unit(whole) and whole.endswith("s")
+    return unit_name(split_unit(header)[1] or (whole if is_unit else ""))
 
 
 def infer_type(header: str, cells: Iterable[str | None]) -> ColumnType:

@@ -16,11 +16,13 @@ _SECRET = _phrases(
     "apikey access_key private_key secret_key license_key licence_key card_number cc_number "
     "creditcard credit_card debit_card payment_card security_code security_answer secret_answer "
     "account_number routing_number bank_account passport_number national_id national_insurance "
-    "tax_id session_id session_key pin_hash token_hash recovery_code door_code credential"
+    "nhs_number last4 tax_id session_id session_key "
+    "pin_hash token_hash recovery_code door_code credential"
 )
 _SECRET_ENDINGS = _phrases("token secret pin")
 _SECRET_ALONE = _phrases("card cc passport pass")
 _PERSONAL = _phrases(
+    "d_o_b mrn "
     "birth birthdate birthday salary wage pay_rate hourly_rate compensation bonus home_phone "
     "home_address home_telephone personal private emergency next_of_kin medical diagnosis "
     "medication disability marital ip_address shipping_address billing_address delivery_address "
@@ -39,7 +41,7 @@ _PEOPLE = _phrases(
 _SIGNS_OF_PEOPLE = _phrases("first_name last_name surname birth birthdate salary hire home_phone")
 _ASKERS = _phrases(
     "customer user username userid uid account client member owner tenant patient subscriber "
-    "login logged email caller sender session auth authenticated me my"
+    "buyer shopper holder login logged email caller sender session auth authenticated me my"
 )
 
 
@@ -68,6 +70,10 @@ def personal_columns(table: str, headers: Sequence[str]) -> list[str]:
         for header in headers
     )
     return [h for h in headers if _has(h, _PERSONAL) or (of_people and _has(h, _OF_A_PERSON))]
+
+
+def is_identifier(header: str) -> bool:
+    return _words(header).rpartition(" ")[2] in ("id", "number", "ref")
 
 
 @lru_cache(maxsize=4096)

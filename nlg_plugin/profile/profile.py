@@ -67,7 +67,9 @@ class Profile:
     @cached_property
     def is_private(self) -> bool:
         """Whether a row may be somebody's, and so must not serve as a sample."""
-        return bool(self.hints.owner or self.hints.has_askers or self.personal - self.never_said)
+        hints = self.hints
+        is_locked = hints.keys & (self.never_said | self.secrets)
+        return bool(hints.owner or hints.has_askers or is_locked or self.personal - self.never_said)
 
     @cached_property
     def measures(self) -> dict[str, str]:

@@ -15,6 +15,7 @@ Size = int | Decimal
 
 TRUTHS = dict.fromkeys(["yes", "true", "y", "t", "1", "1.0"], 1)
 TRUTHS |= dict.fromkeys(["no", "false", "n", "f", "0", "0.0"], 0)
+NOT_KNOWN = tuple("na n/a nan null none nil unknown tbd tba #n/a - -- – — ? .".split())
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -34,6 +35,7 @@ class Doubt(StrEnum):
     DAY_ORDER = "day order"
     DECIMAL_MARK = "decimal mark"
     ODD_CELLS = "odd cells"
+    UNREAD = "unread"  # text that looks like sizes, so that its alphabetical order would mislead
 
 
 class Spelling(StrEnum):
@@ -145,10 +147,15 @@ class ColumnType:
             return replace(self, unit=self.unit or unit_name(hint.unit or hint.currency or ""))
         settled, kind = set(), self
         if (family := _FORMATS.get(hint.format)) is not None:
-            kind = self if family is self.family else ColumnType(family)
+            unread = tuple(doubt for doubt in self.doubts if doubt is Doubt.UNREAD)
+            kind = (
+                self if family is self.family else ColumnType(family, doubts=unread, odd=self.odd)
+            )
             kind = replace(kind, is_code=False)
             settled.add(Doubt.ODD_CELLS)
-        if hint.format == "verbatim" and self.family is Family.LIST:
+        if hint.format == "verbatim" and (
+            self.family is Family.LIST or Doubt.UNREAD in self.doubts
+        ):
             return ColumnType(is_long=self.is_long)
         if {*self.odd} <= {*hint.unknown}:
             settled.add(Doubt.ODD_CELLS)
@@ -165,6 +172,11 @@ class ColumnType:
 
     def remedy(self) -> str:
         """Why it cannot be compared, and the hint that settles it."""
+        if Doubt.UNREAD in self.doubts:
+            return (
+                f"cells like {self.odd[0]!r} are not read as numbers, dates or times; "
+                "write them plainly, or sort them as text with `format: verbatim`"
+            )
         if Doubt.DAY_ORDER in self.doubts:
             return "its dates may have the day or the month first; set its `date_style`"
         if Doubt.DECIMAL_MARK in self.doubts:
@@ -174,7 +186,7 @@ class ColumnType:
             if self.family in (Family.NUMBER, Family.DATE):
                 fix += f", or pass over them all with `format: {self.family}`"
             return f"{self.odd[0]!r} is not a {self.family} like the rest; {fix}"
-        return "it holds no numbers, dates or times; name another column, or set its `format`"
+        return "it holds no numbers, dates or times; name another column"
 
     def _span(self, value: str) -> Bound | None:
         day_first = bool(self.day_first)

@@ -10,7 +10,7 @@ from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.query.query import Condition, Operator, Query
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.domain import Domain
-from nlg_plugin.rules.rule import Rule, RuleSet
+from nlg_plugin.rules.rule import Hole, Rule, RuleSet
 
 _RASAS_OWN_INTENTS = {"nlu_fallback", "restart", "back", "session_start", "out_of_scope"}
 
@@ -59,6 +59,13 @@ def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem
     for condition in rule.where:
         column, kind = condition.column, profile.types[condition.column]
         values = condition.values if isinstance(condition, Condition) else ()
+        is_typed = isinstance(condition, Hole) and condition.takes_entity
+        is_hidden = column in profile.never_said | (profile.secrets - rule.stated)
+        if is_typed and is_hidden and condition.operator is not Operator.IS:
+            fix = "compare it with {slot: ...} that your code sets"
+            yield Problem(
+                f"`{condition.operator}` would let users probe the hidden {column!r}; {fix}"
+            )
         if condition.operator in (Operator.IS, Operator.NOT):
             continue
         if not kind.is_comparable:

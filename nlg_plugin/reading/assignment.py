@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nlg_plugin.english.grammar import content_stems, stem, words_of
 from nlg_plugin.query.query import Sought
-from nlg_plugin.reading.mentions import MASK, Mention
+from nlg_plugin.reading.mentions import MASK, Mention, Span
 from nlg_plugin.reading.negation import denied_flag
 from nlg_plugin.reading.references import Reference
 
@@ -95,6 +95,9 @@ class Assigner:
         named = own & set(map(stem, near))
         return max(weights, default=0) + (2 if named == own else bool(named))
 
+    def denial(self, rest: str, flag: str) -> Span | None:
+        return denied_flag(rest, self._labels[flag], [self._labels[other] for other in self._flags])
+
     def flags(self, rest: str) -> dict[str, list[str]]:
         """In "Which hotels have wifi?" the yes/no column is a condition, and not the answer."""
         if not self._flags:
@@ -103,7 +106,7 @@ class Assigner:
         stems = {column: content_stems(label) for column, label in self._labels.items()}
         shared = Counter(root for roots in stems.values() for root in roots)
         return {
-            column: ["no" if denied_flag(rest, self._labels[column]) else "yes"]
+            column: ["no" if self.denial(rest, column) else "yes"]
             for column in self._flags
             if any(shared[root] == 1 for root in said & stems[column])
         }

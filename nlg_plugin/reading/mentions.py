@@ -152,6 +152,8 @@ class Scanner:
         if not re.search(r"\w", phrase) or (len(phrase) < 3 and text[:start].endswith(("'", "’"))):
             return False
         words = words_of(phrase)
+        if phrase.endswith("ed") and self.is_own(phrase) and phrase not in self._header_tokens:
+            return True  # the status "shipped", beside a column `ship_to`
         if re.search(r"\d", phrase) or not all(map(self._asks, words)):
             return True
         if len(words) > 1 and sum(w not in FUNCTION_WORDS and not self.is_own(w) for w in words):

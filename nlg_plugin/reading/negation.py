@@ -1,13 +1,14 @@
 """Reads which values a question rules out: "not in Oslo", "except Rome", "without wifi"."""
 
 import re
+from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem
 from nlg_plugin.reading.mentions import Span
 
 _EXCEPTING = r"except|excluding|besides|other than|apart from|but not|anything but|anywhere but"
 NEGATOR = re.compile(
-    rf"\b(?:(?P<excepting>{_EXCEPTING})|not|never|without|outside|neither|non|no(?= [^\W\d])"
+    rf"\b(?:(?P<excepting>{_EXCEPTING})|not|never|without|outside|neither|non|no(?= [^\W\d]| \0)"
     r"|\w+n['’]t|(?:is|are|was|were|do|does|did|has|have)nt)\b",
     re.IGNORECASE,
 )
@@ -15,7 +16,7 @@ NEGATOR = re.compile(
 _LINKING = FUNCTION_WORDS | frozenset(
     "any either want like serve offer come live work made".split()
 )
-_MOST_LINKING = 5
+_MOST_LINKING = 7
 _ALSO = re.compile(r"\s*(?:,|,? ?(?:or|nor|and))\s*(?:(?:in|from|at|by|on|to) )?", re.IGNORECASE)
 
 
@@ -37,11 +38,13 @@ def denials(text: str, values: list[tuple[Span, str, bool]]) -> dict[Span, Span]
     return denied
 
 
-def denied_flag(text: str, label: str) -> Span | None:
+def denied_flag(text: str, label: str, all_flags: Sequence[str]) -> Span | None:
     """The word that turns a yes/no column into a no, where the text names the column."""
     own = content_stems(label)
-    for word in re.finditer(r"[^\W\d_]+", text):
-        if stem(word[0]) in own and (negator := _negator(text, 0, word.start(), label)):
+    for word in (word for word in re.finditer(r"[^\W\d_]+", text) if stem(word[0]) in own):
+        is_alternative = re.search(r"(?i)\bn?or (an? |any )?$", text[: word.start()])
+        passed = " ".join([*all_flags, "or nor"]) if is_alternative else label
+        if negator := _negator(text, 0, word.start(), passed):
             return None if stem(negator[0]) in own else negator.span()
     return None
 

@@ -1,5 +1,6 @@
 """Puts together what a question says: its conditions, what it refers to, and what it asks for."""
 
+import itertools
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -11,11 +12,12 @@ from nlg_plugin.models.focus.encoding import Column, query_of
 from nlg_plugin.models.focus.model import Focus, FocusModel
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Operator, Query, Sought, seeking
 from nlg_plugin.reading import ranges
 from nlg_plugin.reading.assignment import YES_OR_NO, Assigner, Fit
 from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
-from nlg_plugin.reading.negation import NEGATOR, denials, denied_flag
+from nlg_plugin.reading.negation import NEGATOR, denials
 from nlg_plugin.reading.references import Reference, read_reference
 
 _LONGEST_QUESTION = 2000
@@ -23,9 +25,10 @@ _LONGEST_QUESTION = 2000
 _RANKING = re.compile(
     r"\b(than|between|average|cheapest|most|least|highest|lowest|best|worst|largest|biggest"
     r"|smallest|longest|shortest|oldest|newest|latest|earliest|youngest"
-    r"|(?:over|under|above|below|before|after)(?= [\d$£€]))\b",
+    r"|(?:over|under|above|below|before|after|until|since)(?= [\d$£€\0]))\b",
     re.IGNORECASE,
 )
+_CODE_WORD = re.compile(r"\b(id|ids|number|code|zip)\b", re.IGNORECASE)
 _ENOUGH_ROWS = 1000  # to tell which of two readings finds more
 
 
@@ -33,7 +36,7 @@ _ENOUGH_ROWS = 1000  # to tell which of two readings finds more
 class Reading:
     """`unknown` are names that the table lacks, and `rest` is the text without its values.
 
-    `unread_negation` and `unread_ranking` are words that change the answer, and that `query` does
+    `unread_logic` and `unread_ranking` are words that change the answer, and that `query` does
     not account for.
     """
 
@@ -42,7 +45,7 @@ class Reading:
     rest: str
     reference: Reference | None
     unknown: tuple[str, ...]
-    unread_negation: str | None
+    unread_logic: str | None
     unread_ranking: str | None
     fit: Fit
 
@@ -102,10 +105,20 @@ class QuestionReader:
             if not any(a <= m.start and m.end <= b and b - a > m.end - m.start for a, b in headers)
         ]
         # Only a value of several words can hide a phrase: "Over the Top", and not "over 40".
-        phrases = masked(text, [(m.start, m.end) for m in mentions if not _is_bare(text, m)])
-        measures = ranges.Measures(self._labels, self._measures, self._asked_by)
-        compared = ranges.comparisons(phrases, measures)
-        taken = [span for span, _ in compared]
+        wordy = (m for m in mentions if m.columns[0] not in self._measures)
+        phrases = masked(text, [(m.start, m.end) for m in wordy if not _is_bare(text, m)])
+        # "The longest track" is not the one with the highest track ID.
+        types, names_a_code = self._rows.profile.types, _CODE_WORD.search(text)
+        kinds = {
+            c: kind for c, kind in self._measures.items() if names_a_code or not types[c].is_code
+        }
+        measures = ranges.Measures(
+            self._labels, kinds, self._asked_by, lambda c, value: types[c].bound(value) is not None
+        )
+        attempted = ranges.comparisons(phrases, measures)
+        compared = [condition for _, condition in attempted if condition]
+        unplaced = [text[start:end] for (start, end), condition in attempted if not condition]
+        taken = [span for span, condition in attempted if condition]
         extreme = ranges.superlative(masked(phrases, taken), measures)
         taken += [extreme[0]] if extreme else []
         mentions = [m for m in mentions if all(m.end <= a or b <= m.start for a, b in taken)]
@@ -123,14 +136,21 @@ class QuestionReader:
         if self.subject not in where and any(c.column == self.subject for c in ruled_out):
             where = self._assigner.flags(rest) | where
         flags = (column for column in where if all(column != m.columns[0] for m in chosen))
-        negators += filter(None, (denied_flag(rest, self._labels[column]) for column in flags))
+        negators += filter(None, (self._assigner.denial(rest, column) for column in flags))
         # Of one row, "its best lap" ranks nothing.
         one_row = len(where.get(self.subject, ())) == 1 and not self._samples.repeats
         rankings = (w for w in _RANKING.findall(rest) if not (one_row and w.lower().endswith("st")))
         rest = masked(rest, negators)
-        negations = (word[0] for word in NEGATOR.finditer(rest))
+        negations = [word[0] for word in NEGATOR.finditer(rest)]
+        if any(
+            one.columns == other.columns
+            and types[one.columns[0]].family is Family.LIST
+            and text[one.end : other.start] == " and "
+            for one, other in itertools.pairwise(chosen)
+        ):
+            negations.append("and")  # a look-up takes any of a column's values, and this wants both
         query = Query(
-            (*seeking(where), *ruled_out, *(comparison for _, comparison in compared)),
+            (*seeking(where), *ruled_out, *compared),
             sort=extreme[1] if extreme else None,
             limit=extreme[2] if extreme else None,
         )
@@ -141,7 +161,7 @@ class QuestionReader:
             reference,
             tuple(text[start:end] for start, end in unknown),
             next((word for word in negations if not self.scanner.is_own(word)), None),
-            next((word for word in rankings if not self.scanner.is_own(word)), None),
+            next((w for w in (*rankings, *unplaced) if not self.scanner.is_own(w)), None),
             fit._replace(finds_rows=fit.finds_rows and not unknown),
         )
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from nlg_plugin.english.dates import read_moment, read_time
+from nlg_plugin.english.dates import MONTHS
 from nlg_plugin.english.grammar import NUMBER_WORDS, content_stems, words_of
-from nlg_plugin.english.numbers import read_number
+from nlg_plugin.english.numbers import UNIT_PATTERN
 from nlg_plugin.query.query import Condition, Operator, Sort
 from nlg_plugin.reading.mentions import Span
 
@@ -35,12 +35,21 @@ _OPERATORS |= {
     ">": "above",
     "<": "below",
 }
+_OPERATORS |= {"on or after": "at_least", "in or after": "at_least", "until": "at_most"}
+_OPERATORS |= {"on or before": "at_most", "in or before": "at_most"}
+_OPPOSITES = {"above": "at_most", "below": "at_least", "at_least": "below", "at_most": "above"}
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
+_AMOUNT = (
+    r"-?[$£€¥₹]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)"
+    r"(?: (?:million|billion|thousand|lakh|crore)\b|(?-i:[kKMB]|bn)\b)?"
+)
 _BOUND = (
-    r"\d{4}-\d\d-\d\d|[A-Z][a-z]+ \d\d?, \d{4}|\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d"
-    r"|-?[$£€]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?: (?:million|billion|thousand)\b|k\b)?%?"
+    rf"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{4}}|(?:\d\d? )?(?:{_MONTH})(?: \d\d?)?,? \d{{4}}"
+    r"|\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d(?::\d\d)?|\d+ ?h \d+ ?m(?:in)?\b"
+    rf"|{_AMOUNT}(?:%| ?(?:{UNIT_PATTERN})\b)?"
 )
 _COMPARISON = re.compile(
-    rf"(?<!\w)(?:(?P<word>{'|'.join(_OPERATORS)})|"
+    rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(_OPERATORS)})|"
     rf"(?P<adjective>{'|'.join(_ADJECTIVES)})(?: [a-z]+){{0,2}}? tha[nt])"
     rf" ?(?P<bound>{_BOUND})(?![\w.]?\d)",
     re.IGNORECASE,
@@ -48,7 +57,7 @@ _COMPARISON = re.compile(
 _OR_BEYOND = re.compile(
     rf"(?<![\w.])(?P<bound>{_BOUND})(?: stars)?"
     r"(?: (?:or|and) (?:(?P<word>over|above|up|under|below)|"
-    rf"(?P<adjective>{'|'.join(_ADJECTIVES)}))\b|\+(?!\w))",
+    rf"(?P<adjective>{'|'.join(_ADJECTIVES)}))\b(?! ?(?:than|[$£€]?\d))|\+(?!\w))",
     re.IGNORECASE,
 )
 _HOW_MANY = rf"\d\d?|{'|'.join(NUMBER_WORDS[2:])}"
@@ -57,7 +66,14 @@ _SUPERLATIVE = re.compile(
     rf"(?: (?P<after>{_HOW_MANY})\b)?",
     re.IGNORECASE,
 )
-_IN_TIME = ("prior to", *"after before since later earlier latest earliest newer newest".split())
+_IN_TIME: tuple[str, ...] = (
+    "prior to",
+    "on or after",
+    "on or before",
+    "in or after",
+    "in or before",
+)
+_IN_TIME += (*"after before since until later earlier latest earliest newer newest".split(),)
 _MERITS = content_stems("rating score stars")
 
 
@@ -68,30 +84,31 @@ class Measures:
     labels: Mapping[str, str]
     kinds: Mapping[str, str]
     ask: Callable[[str], str | None]  # the column that a question asks for
+    takes: Callable[[str, str], bool]  # whether a column can be compared with a value
 
 
-def comparisons(text: str, measures: Measures) -> list[tuple[Span, Condition]]:
-    """One whose column is unclear is left out."""
-    found = []
-    for match in [*_COMPARISON.finditer(text), *_OR_BEYOND.finditer(text)]:
-        word = (match["word"] or match["adjective"] or "").lower()
-        operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, "above"), ""))
-        if match["bound"][0] in "$£€":
-            quality = "expensive"
-        if not (measure := _measure_of(match["bound"])):
-            continue
-        fitting = [c for c, kind in measures.kinds.items() if measure in (kind, "number")]
-        around = (
-            text[: match.start()],
-            text[match.start() : match.start("bound")],
-            text[match.end() :],
-        )
-        if column := _column(word, quality, around, fitting, measures):
-            operator = _for_measure(operator, word, measures.kinds[column])
-            if match.re is _OR_BEYOND:
-                operator = "at_least" if operator == "above" else "at_most"
-            found.append((match.span(), Condition(column, Operator(operator), (match["bound"],))))
-    return found
+def comparisons(text: str, measures: Measures) -> list[tuple[Span, Condition | None]]:
+    """One whose column is unclear has no condition."""
+    matches = [*_COMPARISON.finditer(text), *_OR_BEYOND.finditer(text)]
+    return [(match.span(), _comparison(match, measures)) for match in matches]
+
+
+def _comparison(match: re.Match[str], measures: Measures) -> Condition | None:
+    text, bound = match.string, match["bound"]
+    word = (match["word"] or match["adjective"] or "").lower()
+    operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, "above"), ""))
+    if bound[0] in "$£€¥₹":
+        quality = "expensive"
+    fitting = [column for column in measures.kinds if measures.takes(column, bound)]
+    around = text[: match.start()], text[match.start() : match.start("bound")], text[match.end() :]
+    if not (column := _column(word, quality, around, fitting, measures)):
+        return None
+    operator = _for_measure(operator, word, measures.kinds[column])
+    if match.re is _OR_BEYOND:
+        operator = "at_least" if operator == "above" else "at_most"
+    elif match["negated"]:
+        operator = _OPPOSITES[operator]
+    return Condition(column, Operator(operator), (bound,))
 
 
 def superlative(text: str, measures: Measures) -> tuple[Span, Sort, int] | None:
@@ -115,25 +132,23 @@ def superlative(text: str, measures: Measures) -> tuple[Span, Sort, int] | None:
     return None
 
 
-def _measure_of(bound: str) -> str | None:
-    if read_number(bound):
-        return "number"
-    return "time" if read_time(bound) else "date" if read_moment(bound) else None
-
-
 def _column(
     word: str, quality: str, around: tuple[str, str, str], fitting: list[str], measures: Measures
 ) -> str | None:
     """The column named next to the phrase, else the one that its adjective is about."""
     before, within, after = map(words_of, around)
     clause = words_of(re.split(r"[,;\0]|\band\b|\d", around[0])[-1])
+    timed = [c for c in fitting if measures.kinds[c] in ("year", "date", "time")]
+    fitting = timed if word in _IN_TIME and timed else fitting
+    # "at least 4 stars and cost under $200": the second has words of its own.
+    may_look_back = clause and not (quality and re.search(r"\d", around[0]))
     stretches = [
         within[1:],
         clause[-1:],
         after[:1] if not clause else [],
         clause[-3:],
         after[:2],
-        before[-6:] if clause else [],
+        before[-6:] if may_look_back else [],
     ]
     for stretch in stretches:
         said = content_stems(" ".join(stretch))
@@ -145,7 +160,6 @@ def _column(
         best = [column for column in shares if shares[column] == max(shares.values())]
         if best:
             return best[0] if len(best) == 1 else None
-    timed = [c for c in fitting if measures.kinds[c] in ("year", "date", "time")]
     if word in _IN_TIME:
         return timed[0] if len(timed) == 1 else None
     verb = (

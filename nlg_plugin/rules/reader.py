@@ -52,8 +52,9 @@ def read_rules(path: Path, tables: Tables) -> RuleSet:
                 f"{rule.origin}: the column {min(unsayable)!r} is {why}, and so is never said; "
                 "take it out of the rule, or change the table's hints"
             )
-        if any(hole.may_name_the_asker or not hole.takes_entity for hole in rule.holes):
-            hints[rule.table] = replace(table, has_askers=True)
+        has_askers = any(hole.may_name_the_asker or not hole.takes_entity for hole in rule.holes)
+        keys = table.keys | {hole.column for hole in rule.holes}
+        hints[rule.table] = replace(table, has_askers=table.has_askers or has_askers, keys=keys)
     for earlier, later in itertools.combinations(rules, 2):
         if earlier.shadows(later):
             logger.warning(

@@ -10,7 +10,8 @@ from nlg_plugin.profile.privacy import names_the_asker
 from nlg_plugin.query.query import Condition, Match, Operator, Sort
 from nlg_plugin.rules.brief import Brief
 
-CASES = ("no_row", "several", "unknown", "missing")  # the default replies that a rule can replace
+# The default replies that a rule can replace.
+CASES = ("no_row", "several", "unknown", "missing", "signed_out")
 
 
 @dataclass(frozen=True)
