@@ -41,7 +41,7 @@ QUESTIONS = [
     "what is the {column} of {name}", "{name}", "where is it", "which orders are in {city}",
     "how many orders are there", "how many orders are in {city}", "and the {column}?",
     "which order has the highest {column}", "orders with a {column} above {total}",
-    "which orders are not in {city}", "what about {name}?", "the second one", 
+    "which orders are not in {city}", "what about {name}?", "the second one",
     "is {name} in {city}?",
     "which of those are in {city}", "who is the customer of {name}", "orders of {customer}",
     "which orders are {remark}", "is the margin of {name} {margin}?", "{password}", "{placed}",
