@@ -202,3 +202,8 @@ def test_sizes_that_are_not_read_are_not_sorted_as_text_unless_asked(cli, write,
     assert bot_with(rules).text("hi", "a") == "Sorry, I can't compare by the score."
     hint = "tables: {t: {columns: {score: {format: verbatim}}}}"
     assert names(bot_with(rules + hint).say("hi", "a")) == ["B", "A"]
+
+
+def test_a_rate_in_a_header_is_no_unit(cli, write):
+    cli("kb", "load", write("t.csv", "name,Tax 5%\nLamp,19.88\n"))
+    assert ask("what is the tax of Lamp").endswith(" 19.88.")

@@ -7,6 +7,8 @@ from bots import bot_with, execute
 
 import nlg_plugin
 from nlg_plugin.kb import value_search
+from nlg_plugin.kb.files.table_file import TableFile
+from nlg_plugin.kb.store import KnowledgeBase
 
 
 @pytest.fixture
@@ -117,6 +119,10 @@ def test_a_new_row_is_found_at_once(database):
 def test_a_column_with_too_many_values_to_keep_is_searched_in_place(database, monkeypatch, typed):
     monkeypatch.setattr(value_search, "MOST_KEPT", 1)
     assert table_of(database, "TEXT", "'Oslo'", "'Lisbon'", "'Rome'")(typed) == "B"
+    rows = iter([["Oslo", "1"], ["Lisbon", "2"]])
+    KnowledgeBase(database, create=True).load("u", TableFile(("name", "n"), rows))
+    bot = bot_with("rules: [{response: a, table: u, where: {name: v}, focus: n}]", db=database)
+    assert bot.text("/ask", "a", v=typed) == "The n of Lisbon is 2."
 
 
 def test_a_wide_table_loads_or_is_refused_before_anything_is_written(server, cli, write):

@@ -63,7 +63,8 @@ def split_unit(header: str) -> tuple[str, str | None]:
     counted = unit in _TIME_UNITS and not _SPANS & set(rest)  # `sick_days` counts days
     compound = set(rest) & {"per", "sq", "square", "cubic", "cu"} or set(rest) & set(_UNITS)
     scaled = set(rest) & {"k", "m", "bn", "thousand", "thousands", "million", "millions", "billion"}
-    if not unit or not rest or counted or compound or scaled:
+    is_rate = unit == "%" and "".join(rest[-1:]).isdigit()  # `Tax 5%` holds an amount
+    if not unit or not rest or is_rate or counted or compound or scaled:
         return label_of(header), None
     return _label(rest), unit
 

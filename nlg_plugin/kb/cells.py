@@ -137,6 +137,11 @@ class Cells:
         return self._bytewise(folded)
 
     @property
+    def tiebreak(self) -> Expression:
+        """Some stable order, at the least cost. Not every type has one of its own."""
+        return self._cell if self._is_text or self.is_native else self._text
+
+    @property
     def has_order(self) -> sa.ColumnElement[bool]:
         """Whether the cell has a place in `order`. It is never NULL."""
         tests: list[sa.ColumnElement[bool]] = [self.order.is_not(None), *self.not_unknown]

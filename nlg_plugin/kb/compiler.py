@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
+from sqlalchemy.sql.visitors import replacement_traverse
 
 from nlg_plugin.kb.cells import Cells
 from nlg_plugin.kb.clauses import Clause, clause_sql
@@ -30,6 +31,7 @@ class Job(Enum):
     COUNT_VALUES = auto()
     TEXTS = auto()  # a column's different texts, untrimmed
     TEXTS_LIKE = auto()  # those whose folded form fits one of two patterns
+    TEXTS_BETWEEN = auto()  # those whose key is in a range
     KEYS_HELD = auto()  # for each of the columns, which of some keys it holds
 
 
@@ -82,11 +84,13 @@ class Compiler:
                 for at, c in enumerate(cells)
             )
             return sa.union_all(*(one.distinct() for one in held))
-        if job in (Job.TEXTS, Job.TEXTS_LIKE):
+        if job in (Job.TEXTS, Job.TEXTS_LIKE, Job.TEXTS_BETWEEN):
             texts = select(sa.cast(cells[0].written, sa.Text)).where(cells[0].shown.is_not(None))
             if job is Job.TEXTS_LIKE:
                 patterns = (cells[0].folded.like(parameter(f"k{at}"), "^") for at in range(2))
                 texts = texts.where(sa.or_(*patterns))
+            elif job is Job.TEXTS_BETWEEN:
+                texts = texts.where(cells[0].folded.between(parameter("k0"), parameter("k1")))
             return texts.distinct().limit(parameter("limit"))
         if job is Job.DISTINCT_ROWS:
             place = sa.func.row_number().over(order_by=list(self._order(shape))).label("place")
@@ -97,7 +101,25 @@ class Compiler:
         if shape.sort and job in (Job.RANKED, Job.UNRANKED):
             has_order = self.cells(shape.sort.column).has_order
             rows = rows.where(has_order if job is Job.RANKED else ~has_order)
-        return rows.limit(parameter("limit")).offset(parameter("offset"))
+        page = rows.limit(parameter("limit")).offset(parameter("offset"))
+        is_costly = (
+            job is Job.RANKED and self._dialect.name != "sqlite" and not self.table.is_loaded
+        )
+        return self._spelt_late(page, shown, shape) if is_costly else page
+
+    def _spelt_late(self, page: Any, shown: list[Any], shape: Shape) -> Any:
+        """The same, but only the page's cells are turned into text, and not every sorted row's."""
+        needed = {*shape.columns, *shape.readable, *([shape.sort.column] if shape.sort else [])}
+        cells = [c for c in self.table.sql.c if c.primary_key or c.name in needed]
+        inner = page.with_only_columns(*cells).subquery()
+
+        def moved(element: Any, **_: Any) -> Any:
+            return inner.c[element.name] if isinstance(element, sa.Column) else None
+
+        def outer(expression: sa.ColumnElement[Any]) -> Any:
+            return replacement_traverse(expression, {}, moved)
+
+        return sa.select(*map(outer, shown)).order_by(*map(outer, self._order(shape)))
 
     def _order(self, shape: Shape) -> Iterator[Any]:
         if sort := shape.sort:
@@ -110,4 +132,4 @@ class Compiler:
                 yield is_unknown
             else:
                 yield order.desc() if sort.descending else order
-        yield from self.table.sql.primary_key or (self.cells(c).shown for c in shape.readable)
+        yield from self.table.sql.primary_key or (self.cells(c).tiebreak for c in shape.readable)

@@ -5,7 +5,8 @@ suggest: the database confirms each suggestion, within the scope.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+import string
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from nlg_plugin.english.folding import fold, index_key
@@ -138,9 +139,9 @@ class ValueSearch:
         cases = {case: phrase for phrase in phrases for case in _usual_cases(phrase)}
         found, listed = set(self._kept_among(column, phrases)), list(cases)
         if listed:
-            # Padded, so that questions of many lengths share a statement.
-            listed += listed[:1] * (2 ** len(listed).bit_length() - len(listed))
-            texts = self._texts(column, Condition(column, Operator.IS, (*listed,), Match.WRITTEN))
+            texts = self._texts(
+                column, Condition(column, Operator.IS, _padded(listed), Match.WRITTEN)
+            )
             keys = {fold(text) for text in texts}
             found |= {phrase for phrase in phrases if fold(phrase) in keys}
         return list(found)
@@ -165,6 +166,17 @@ class ValueSearch:
         if not typos_allowed(key):
             return NearValues(())
         half = len(key) // 2
+        cells = self._compiler.cells(column)
+        if (
+            cells.key is not None and cells.type.family is not Family.LIST
+        ):  # whose index spares a scan
+            whole, shape = fold(text), Shape(Job.TEXTS_BETWEEN, (), (column,))
+            bounds = {"k0": whole[:half], "k1": f"{whole[:half]}zzz", "limit": _MOST_ALIKE}
+            starts_alike = [found for (found,) in self._fetch(shape, (), bounds)]
+            mended = Condition(
+                column, Operator.IS, _padded([*_mendings(whole, half), f"the {whole}"])
+            )
+            return self._near(column, dict.fromkeys([*starts_alike, *self._texts(column, mended)]))
         starts, ends = f"{_escaped(key[:half])}%", f"%{_escaped(key[half + 1 :])}"
         return self._near(column, self._like(column, starts, ends))
 
@@ -175,6 +187,20 @@ class ValueSearch:
     def _texts(self, column: str, condition: Condition) -> list[str]:
         shape = Shape(Job.TEXTS, (), (column,))
         return [text for (text,) in self._fetch(shape, [condition], {"limit": _MOST_ALIKE})]
+
+
+def _mendings(text: str, places: int) -> Iterator[str]:
+    """What `text` may be, if it has one typo in its first `places` letters."""
+    for at in range(places + 1):
+        head, tail = text[:at], text[at:]
+        yield from (head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:])
+        for letter in f"{string.ascii_lowercase} -":
+            yield from (head + letter + tail, head + letter + tail[1:])
+
+
+def _padded(values: list[str]) -> tuple[str, ...]:
+    """To one of a few lengths, so that many look-ups share a statement."""
+    return (*values, *values[:1] * (2 ** len(values).bit_length() - len(values)))
 
 
 def _usual_cases(text: str) -> tuple[str, ...]:
