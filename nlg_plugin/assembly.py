@@ -24,18 +24,20 @@ from nlg_plugin.wording.writer import Writer
 if TYPE_CHECKING:
     from nlg_plugin.models.judge.model import Judge
     from nlg_plugin.models.keywords.model import KeywordModel
+    from nlg_plugin.models.phrases.model import PhraseModel
 
 logger = logging.getLogger(__name__)
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_TABLE = "cast"
-MODEL_KINDS = ("planner", "generator", "judge", "keywords", "focus")
+MODEL_KINDS = ("planner", "generator", "judge", "keywords", "focus", "phrases")
 
 
 @dataclass(frozen=True)
 class Knowledge:
     kb: KnowledgeBase | None
     rules: RuleSet
+    path: Path | None = None  # of the rules
 
 
 def open_knowledge(db: str | None, rules: Path | None, table: str | None = None) -> Knowledge:
@@ -60,7 +62,7 @@ def open_knowledge(db: str | None, rules: Path | None, table: str | None = None)
 
 def with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
     with kb.snapshot() as snapshot:
-        return Knowledge(kb, read_rules(rules, snapshot.tables()) if rules else RuleSet())
+        return Knowledge(kb, read_rules(rules, snapshot.tables()) if rules else RuleSet(), rules)
 
 
 @lru_cache(maxsize=2)
@@ -91,6 +93,12 @@ def load_keyword_model(folder: Path | None) -> "KeywordModel":
     from nlg_plugin.models.keywords.model import KeywordModel
 
     return KeywordModel.load(model_folders(folder)["keywords"])
+
+
+def load_phrase_model(folder: Path | None) -> "PhraseModel":
+    from nlg_plugin.models.phrases.model import PhraseModel
+
+    return PhraseModel.load(model_folders(folder)["phrases"])
 
 
 def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writer:

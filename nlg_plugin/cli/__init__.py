@@ -6,7 +6,16 @@ from typing import Any
 
 import click
 
-from nlg_plugin.cli import adapting, answering, evaluation, keywords, tables, training, wordings
+from nlg_plugin.cli import (
+    adapting,
+    answering,
+    evaluation,
+    keywords,
+    profiles,
+    tables,
+    training,
+    wordings,
+)
 from nlg_plugin.errors import NlgError
 from nlg_plugin.server.logs import log_to_stderr
 
@@ -35,6 +44,7 @@ for _command in (
     keywords.keywords,
     tables.init,
     tables.kb,
+    profiles.profile,
     wordings.wording,
     wordings.check,
     training.train,

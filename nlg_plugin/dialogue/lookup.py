@@ -101,7 +101,8 @@ class Finder:
             rows = self._rows.run(first).rows if total and sought else [{}] if total else []
             return Found(query, rows, total)
         ranked = is_ranked(query)
-        given = [*sought, *query.ranged, self._subject] if ranked else sought
+        given = [*sought, *query.ranged, self._subject] if ranked else [*sought]
+        given += self._rows.profile.hints.naming
         columns = stated_columns(self._rule, query.focus, given, self._scope.columns)
         # Counting a whole table only to say which row comes first is not worth its time.
         totalled = bool(conditions) or not ranked or "several" in self._rule.otherwise

@@ -52,7 +52,11 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples) -> Message:
         samples = samples.with_type(column, kind)
     filled = [column for column in sayable if any(row[column] for row in rows)]
     query = Query(focus=rule.focus, counts=rule.count, sort=rule.sort, limit=rule.limit)
-    named = [profile.subject, *(condition.column for condition in rule.where)]
+    named = [
+        profile.subject,
+        *profile.hints.naming,
+        *(condition.column for condition in rule.where),
+    ]
     given = [c for c in filled if c in named] if rule.is_settled or rule.say else filled
     ranked_by = query.ranged if is_ranked(query) else []
     columns = stated_columns(rule, rule.focus, [*given, *ranked_by], sayable)

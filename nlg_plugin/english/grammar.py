@@ -29,6 +29,8 @@ _PLURALS |= {"movies": "movie", "calories": "calorie", "cookies": "cookie", "tie
 _PLURALS |= {"heroes": "hero", "campuses": "campus", "bonuses": "bonus", "quizzes": "quiz"}
 _NOT_PLURAL = frozenset("series species news gas lens alias canvas plus celsius mbps gbps".split())
 
+_VAGUE_TABLES = frozenset("items records rows values details results exports stats".split())
+
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", text.lower())
@@ -56,6 +58,11 @@ def singular(word: str) -> str:
 def plural(noun: str) -> str:
     irregular = {one: many for many, one in _PLURALS.items()}
     return noun if is_plural(noun) else irregular.get(noun) or _with_s(noun)
+
+
+def row_noun(table: str) -> str:
+    last = table.rsplit(" ", 1)[-1]
+    return singular(last) if is_plural(last) and last not in _VAGUE_TABLES else "entry"
 
 
 def third_person(verb: str) -> str:

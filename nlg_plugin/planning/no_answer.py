@@ -7,7 +7,6 @@ from nlg_plugin.english.user_text import quoted
 from nlg_plugin.planning.message import Message, saying
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
-from nlg_plugin.wording.plain import row_noun
 
 _BOUNDS = {Operator.NOT: "other than", Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
 _TIMED_BOUNDS = _BOUNDS | {Operator.ABOVE: "after", Operator.BELOW: "before"}
@@ -16,7 +15,7 @@ _TIMED_BOUNDS |= {Operator.AT_LEAST: "no earlier than", Operator.AT_MOST: "no la
 
 def which_value(hints: TableHints, columns: Sequence[str]) -> Message:
     names = [noun(hints, column) for column in dict.fromkeys(columns)]
-    thing = row_noun(hints.shown_name)
+    thing = hints.noun
     names = [thing if n in ("name", "title") and thing != "entry" else n for n in names]
     return saying("which_value", "missing", things=join_list(names, "or"))
 

@@ -7,12 +7,13 @@ from nlg_plugin.english.grammar import join_list
 from nlg_plugin.planning import no_answer, summaries
 from nlg_plugin.planning.found import Found, is_ranked
 from nlg_plugin.planning.message import Line, Message, line
-from nlg_plugin.profile.facts import Fact, Kind, Position
+from nlg_plugin.profile.facts import Content, Fact, Kind, Plan, Position
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.values import list_fact
 from nlg_plugin.query.query import Row
 from nlg_plugin.rules.rule import Rule
+from nlg_plugin.wording.composing import Composed, Words, compose
 from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.writer import SentenceRequest
 
@@ -30,7 +31,12 @@ class Voice:
     seed: int = 0
 
     def sentence(
-        self, facts: Sequence[Fact], focus: str | None, for_text: Row | None = None
+        self,
+        facts: Sequence[Fact],
+        focus: str | None,
+        for_text: Row | None = None,
+        *,
+        of_several: bool = False,
     ) -> SentenceRequest:
         """With a fixed plan, `facts` are in its order already, and it places the answer."""
         rule, samples, facts = self.rule, self.samples, [*facts, *self.outside]
@@ -42,9 +48,29 @@ class Voice:
         if plan and not content.keeps_pin(plan):
             content = replace(content, answer=None)
         sample, template = samples.like(content), self._template(for_text)
+        composed = () if rule.brief else self._composed(content, plan, of_several)
         return SentenceRequest(
-            content, sample, rule.table, plan, rule.variety, self.seed, template, rule.brief
+            content,
+            sample,
+            rule.table,
+            plan,
+            rule.variety,
+            self.seed,
+            template,
+            rule.brief,
+            composed,
         )
+
+    def _composed(
+        self, content: Content, plan: Plan | None, of_several: bool
+    ) -> tuple[Composed, ...]:
+        """Nothing, unless the developer gave a phrase for one of the facts, or the row's name."""
+        hints = self.samples.hints
+        phrases = {f.key: says for f in content.facts if (says := hints.column(f.key).says)}
+        if not (phrases or (hints.row_name and {*hints.naming} <= {f.key for f in content.facts})):
+            return ()
+        words = Words(hints.noun, hints.row_name, phrases)
+        return tuple(compose(content, words, plan, of_several=of_several))
 
     def _template(self, row: Row | None) -> Reply | None:
         """The rule's `text`, when the row has a value for each of its placeholders."""
@@ -104,7 +130,7 @@ def _several(found: Found, rows: tuple[Row, ...], voice: Voice) -> Message:
     ):
         if (listed := _one_list(stated, found, samples)) is not None:
             total = (line("total", total=f"{found.total:,}"),) if found.total > len(rows) else ()
-            return Message(total, (voice.sentence(listed, query.focus),), rows)
+            return Message(total, (voice.sentence(listed, query.focus, of_several=True),), rows)
     answers = (fact for facts in stated for fact in facts if fact.key == query.focus)
     if subject not in found.rows[0] and any(fact.kind is Kind.YES_NO for fact in answers):
         return no_answer.which_value(samples.hints, [subject])  # some do, and some do not
@@ -133,7 +159,7 @@ def _ranked_names(found: Found, rows: Sequence[Row], samples: Samples) -> tuple[
     for row in rows:
         cell = row[measure] if measure != subject else None
         aside = f" ({samples.hints.fact(measure, cell).value})" if cell else ""
-        names.append(f"{row[subject]}{aside}")
+        names.append(f"{samples.hints.name_of(row) or row[subject]}{aside}")
     total = f"{found.total:,}"
     things = summaries.things(found, subject if samples.subject else None, samples)
     if query.sort:

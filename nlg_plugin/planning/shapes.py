@@ -1,4 +1,4 @@
-"""Lists the sentences that a set of rules can need, each with a sample."""
+"""Lists the sentences that a set of rules can need, other than those made of their own phrases."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
@@ -60,12 +60,15 @@ def _requests(
         for focus, answer in itertools.product(_focuses(rule, scope), answers):
             voice = Voice(rule, samples, answer, outside)
             for given in _givens(rule, focus, scope, profile.subject):
-                columns = stated_columns(rule, focus, given, scope.columns)
+                columns = stated_columns(
+                    rule, focus, [*given, *profile.hints.naming], scope.columns
+                )
                 for facts in _fact_sets(
                     patterns[rule.table, scope], columns, focus, given, samples
                 ):
                     said = list(map(stand_in, facts)) if samples.are_private else facts
-                    yield rule, voice.sentence(said, focus)
+                    if not (request := voice.sentence(said, focus)).composed:
+                        yield rule, request
 
 
 def _one_of_each_pattern(rows: Iterable[Row]) -> list[Row]:

@@ -9,7 +9,7 @@ from nlg_plugin.planning.message import Line, line
 from nlg_plugin.profile.facts import Fact
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Sort
-from nlg_plugin.wording.plain import described, row_noun
+from nlg_plugin.wording.plain import described
 
 
 def matches(total: int, shown: int) -> tuple[Line, ...]:
@@ -23,8 +23,10 @@ def things(found: Found, column: str | None, samples: Samples) -> str:
     """ "restaurants in Oslo whose rating is above 4": the rows, or a column's values."""
     hints, profile, query = samples.hints, samples.profile, found.query
     noun = hints.column_label(column).removesuffix(" name") if column else "name"
-    if noun in ("name", "title"):
-        noun = "entry" if samples.repeats and not column else row_noun(hints.shown_name)
+    if noun in ("name", "title") or (
+        hints.row and column == profile.subject and not samples.repeats
+    ):
+        noun = "entry" if samples.repeats and not column and not hints.row else hints.noun
     facts = []
     for key, values in query.sought.items():
         cell = found.rows[0].get(key) if profile.pins(key, values) else None

@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from nlg_plugin.english.grammar import singular
+from nlg_plugin.english.grammar import row_noun, singular
 from nlg_plugin.english.headers import header_words, label_of
 from nlg_plugin.profile.facts import Content, Fact, Kind, Position
+from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_state
 
 
@@ -23,10 +24,24 @@ class TableHints:
     owner: Mapping[str, str] = field(default_factory=dict)
     has_askers: bool = False
     keys: frozenset[str] = frozenset()
+    row: str | None = None  # the noun for one
+    row_name: str | None = None  # with columns in braces
+    naming: tuple[str, ...] = ()  # those columns
 
     @property
     def never_said(self) -> frozenset[str]:
         return frozenset([*self.owner, *(c for c, hint in self.columns.items() if hint.hidden)])
+
+    @property
+    def noun(self) -> str:
+        return self.row or row_noun(self.shown_name)
+
+    def name_of(self, row: Mapping[str, str | None]) -> str | None:
+        """By the hinted name, if the row has all of its cells."""
+        facts = self.facts({column: row.get(column) for column in self.naming})
+        if not self.row_name or len(facts) < len(self.naming):
+            return None
+        return Frame.parse(self.row_name, self.naming).fill(facts)
 
     def column(self, name: str) -> ColumnHint:
         return self.columns.get(name, NO_HINT)
@@ -51,7 +66,7 @@ class TableHints:
             hint = columns.get(column, NO_HINT)
             cells = {cell for row in rows if (cell := row[column])}
             truths = sum(self.fact(column, cell).kind is Kind.YES_NO for cell in cells)
-            if hint.format != "auto":
+            if hint.format != "auto" or (hint.says and hint.says.is_yes_no):
                 continue
             if 0 < truths <= len(cells) - truths:
                 columns[column] = replace(hint, format="verbatim")
@@ -74,7 +89,7 @@ class TableHints:
         return bool(self.subject or self._likeness(column, False) or distinct)
 
     def _likeness(self, column: str, is_first: bool) -> int:
-        things = {singular(word) for word in header_words(self.label or self.name)}
+        things = {singular(word) for word in header_words(self.row or self.label or self.name)}
         *rest, last = header_words(column) or [""]
         naming = last in ("name", "title")
         if naming and (not rest or things & set(rest)):

@@ -54,7 +54,7 @@ class Profile:
             column
             for column, kind in self.types.items()
             if self.hints.column(column).hidden is None
-            and column != self.hints.subject
+            and column not in (self.hints.subject, *self.hints.naming)
             and (kind.holds_cards or is_secret(column, names_rows=self._may_name_rows(column)))
         )
 

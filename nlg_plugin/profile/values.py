@@ -11,6 +11,7 @@ from nlg_plugin.english.dates import MONTHS
 from nlg_plugin.english.grammar import is_plural, join_list, singular
 from nlg_plugin.english.headers import header_words, label_of, split_unit
 from nlg_plugin.profile.facts import Fact, Kind
+from nlg_plugin.profile.phrase import Phrase
 
 FORMATS = ("auto", "verbatim", "number", "year", "date", "money", "yes/no", "list")
 DATE_STYLES = ("month-first", "day-first")
@@ -48,6 +49,7 @@ class ColumnHint:
     decimal: str | None = None
     unknown: tuple[str, ...] = ()
     hidden: bool | None = None
+    says: Phrase | None = None
     separators: str = ",;|"
 
 
@@ -112,7 +114,8 @@ def is_naming(column: str) -> bool:
 
 
 def _truth(words: Sequence[str], cell: str, hint: ColumnHint) -> bool | None:
-    asks = hint.format == "yes/no" or (len(words) > 1 and words[0] in _QUESTION_WORDS)
+    is_declared = hint.format == "yes/no" or (hint.says is not None and hint.says.is_yes_no)
+    asks = is_declared or (len(words) > 1 and words[0] in _QUESTION_WORDS)
     if hint.format not in ("auto", "yes/no"):
         return None
     if asks:

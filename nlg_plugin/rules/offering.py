@@ -37,7 +37,7 @@ def _named(rule: Rule, profile: Profile) -> set[str]:
     named = {*profile.columns} if rule.offers_everything else rule.named & {*profile.columns}
     says_which_row = not rule.holes or rule.compares or (rule.sort and rule.limit)
     if says_which_row or profile.hints.subject:
-        named |= {profile.subject}
+        named |= {profile.subject, *profile.hints.naming}
     return set(named) - profile.never_said - (profile.secrets - rule.stated)
 
 

@@ -16,6 +16,7 @@ from nlg_plugin.kb.catalog import UnknownTable
 from nlg_plugin.profile.facts import Position
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.phrase import Phrase
 from nlg_plugin.profile.values import ColumnHint
 from nlg_plugin.query.query import Condition, Match, Operator, Sort
 from nlg_plugin.rules.keywords import read_brief
@@ -94,10 +95,23 @@ def _hints(name: str, spec: TableSpec, node: Node, tables: Tables) -> TableHints
     hinted = {}
     for column in columns if spec.unknown else spec.columns:
         own = spec.columns.get(column, ColumnSpec())
-        fields = {**dict(own), "unknown": tuple(own.unknown or spec.unknown)}
+        says = Phrase.parse(own.says) if own.says else None
+        fields = {**dict(own), "unknown": tuple(own.unknown or spec.unknown), "says": says}
         hinted[column] = ColumnHint(**fields)
-    hints = TableHints(name, spec.label, spec.subject, hinted, spec.owner)
-    return replace(hints, subject=None) if spec.subject in hints.never_said else hints
+    hints = TableHints(name, spec.label, spec.subject, hinted, spec.owner, row=spec.row)
+    if spec.subject in hints.never_said:
+        hints = replace(hints, subject=None)
+    return _named(hints, spec.name, node.at("name"), columns) if spec.name else hints
+
+
+def _named(hints: TableHints, name: str, node: Node, columns: Sequence[str]) -> TableHints:
+    naming = tuple(columns[at] for at in read_frame(name, node, columns).plan)
+    if not naming or len(set(naming)) < len(naming):
+        raise node.error('`name` has each of its columns once, in braces: "order {id}"')
+    if unsayable := hints.never_said & {*naming}:
+        raise node.error(f"{min(unsayable)!r} is never said; take it out of `name`")
+    subject = hints.subject or hints.subject_among(naming[::-1])
+    return replace(hints, subject=subject, row_name=name, naming=naming)
 
 
 def _rule(spec: RuleSpec, node: Node, tables: Tables) -> Rule:

@@ -3,9 +3,11 @@
 from datetime import date
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from nlg_plugin.english.sentences import SENTENCES
+from nlg_plugin.errors import NlgError
+from nlg_plugin.profile.phrase import Phrase
 from nlg_plugin.profile.values import DATE_STYLES, FORMATS
 from nlg_plugin.rules.fields import (
     ByName,
@@ -38,6 +40,14 @@ def _spelt_out(value: Any) -> Any:
     if isinstance(value, dict):
         return value
     return {"value": value} if isinstance(value, int | float | date) else {"entity": as_text(value)}
+
+
+def _phrase(sentences: list[str]) -> list[str]:
+    try:
+        Phrase.parse(sentences or [""])
+    except NlgError as error:
+        raise fault(str(error)) from error
+    return sentences
 
 
 class OperandSpec(Spec):
@@ -122,10 +132,13 @@ class ColumnSpec(Spec):
     decimal: Annotated[Text, one_of(("point", "comma"), "decimal")] | None = None
     unknown: OneOrMore[Text] = []
     hidden: Flag | None = None
+    says: Annotated[OneOrMore[Text], AfterValidator(_phrase)] | None = None
 
 
 class TableSpec(Spec):
     label: Text | None = None
+    row: Text | None = None
+    name: Text | None = None
     subject: Text | None = None
     owner: ByName[Text] = {}
     columns: ByName[ColumnSpec] = {}

@@ -1,5 +1,7 @@
 """Reads YAML 1.2 and keeps each node's line, so that an error can point at it."""
 
+import io
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -82,6 +84,27 @@ def read_yaml(path: Path, *, plain: bool = False) -> Node:
             f"{path}: an alias holds itself, or the aliases repeat too much; write them out"
         )
     return Node(value, path, 1, "the file")
+
+
+def yaml_text(document: object) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.width = 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.dump(document, text)
+    return text.getvalue()
+
+
+def write_yaml(path: Path, document: object, option: str) -> None:
+    """All or nothing. `option` is the one that named the file."""
+    target = path.resolve()
+    partial = target.with_name(target.name + ".part")
+    try:
+        partial.write_text(yaml_text(document), encoding="utf-8")
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    except OSError as error:
+        raise NlgError(f"cannot write {path} ({error.strerror}); pass another {option}") from error
 
 
 def _outgrows(value: object, most: int) -> bool:

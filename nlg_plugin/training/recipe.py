@@ -60,6 +60,7 @@ class PhraseRecipe(Schedule):
     base: str
     tables: Path
     lora_rank: int = 16
+    threshold: float | None = None
 
     def manifest(self) -> Manifest:
-        return Manifest(self.model, self.base, self.lora_rank, training=self.settings())
+        return Manifest(self.model, self.base, self.lora_rank, self.threshold, self.settings())

@@ -120,6 +120,7 @@ class _Phrases(_OnBase):
     BUILDS = PhraseRecipe
 
     tables: Beside
+    threshold: Fraction | None = None
 
 
 class _Pairs(_OnBase):

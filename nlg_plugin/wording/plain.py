@@ -4,17 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nlg_plugin.english.grammar import capitalize, is_plural, join_list, plural, singular
+from nlg_plugin.english.grammar import capitalize, join_list, plural, row_noun, singular
 from nlg_plugin.profile.facts import Content, Fact, Kind, Plan
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.wording.phrases import VALUE, Phrases, phrases_of
 
-_VAGUE_TABLES = frozenset("items records rows values details results exports stats".split())
 _KINDS_OF_NAME = frozenset(
     "full first last middle given family display common unique primary short long official legal "
     "original local scientific latin preferred internal external".split()
 )
-_PEOPLE = frozenset(
+PEOPLE = frozenset(
     "person employee customer member student patient player actor author artist user passenger "
     "contact teacher doctor driver candidate subscriber client guest athlete nominee manager "
     "officer volunteer applicant director singer coach agent donor tenant".split()
@@ -76,7 +75,7 @@ def _sentence(content: Content, plan: Plan) -> str:
     at = plan.index(content.subject)
     subject, before, after = content.facts[plan[at]], said[:at], said[at + 1 :]
     is_answer, several = content.focus == content.subject, subject.kind is Kind.LIST
-    who = "who" if {noun, *subject.label.split()} & _PEOPLE else "which"
+    who = "who" if {noun, *subject.label.split()} & PEOPLE else "which"
     noun, verb = _subject_noun(subject), "are" if several else "is"
     if several:
         before, after = _of_several(before), _of_several(after)
@@ -153,11 +152,6 @@ def _plural(predicate: str) -> str:
     verb, _, rest = predicate.partition(" ")
     forms = {"is": "are", "was": "were", "has": "have", "does": "do"}
     return f"{forms.get(verb, singular(verb))} {rest}"
-
-
-def row_noun(table: str) -> str:
-    last = table.rsplit(" ", 1)[-1]
-    return singular(last) if is_plural(last) and last not in _VAGUE_TABLES else "entry"
 
 
 def _subject_noun(subject: Fact) -> str:

@@ -1,6 +1,5 @@
 """Drafts wordings into the file that a team approves."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,11 +8,10 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
-from nlg_plugin.errors import NlgError
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.rules.yaml_file import read_yaml
+from nlg_plugin.rules.yaml_file import read_yaml, write_yaml
 from nlg_plugin.wording.approved import Shape, read_entries
 from nlg_plugin.wording.specs import WordingFile
 from nlg_plugin.wording.writer import SentenceRequest, Writer
@@ -28,27 +26,17 @@ wordings: []
 
 def draft(path: Path, shapes: dict[Shape, tuple[Rule, SentenceRequest]], writer: Writer) -> int:
     """Add an entry for each shape that the file lacks, and return how many. Edits stay."""
-    yaml = YAML()
-    yaml.width = 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
     if path.exists():
         existing = read_yaml(path)
         known, document = {shape for shape, _ in read_entries(existing)}, existing.value
     else:
-        known, document = set(), yaml.load(_NEW_FILE)
+        known, document = set(), YAML().load(_NEW_FILE)
     new = [shape for shape in shapes if shape not in known]
     if not new and path.exists():
         return 0
     document["wordings"].fa.set_block_style()
     document["wordings"].extend(_entry(shape, shapes[shape][1], writer) for shape in new)
-    text = io.StringIO()
-    yaml.dump(document, text)
-    partial = path.with_name(path.name + ".part")
-    try:
-        partial.write_text(text.getvalue(), encoding="utf-8")
-        partial.replace(path)
-    except OSError as error:
-        raise NlgError(f"cannot write {path} ({error.strerror}); pass another --wording") from error
+    write_yaml(path, document, "--wording")
     return len(new)
 
 

@@ -1,4 +1,4 @@
-"""Words one sentence: approved wording, else checked model wording, the rule's text, or plain."""
+"""Words one sentence: approved wording, own phrases, a model's, the rule's text, or plain."""
 
 import logging
 from dataclasses import dataclass, field, replace
@@ -8,6 +8,7 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.query.trace import Attempt, Trace
 from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording.approved import ApprovedWording, Shape
+from nlg_plugin.wording.composing import Composed
 from nlg_plugin.wording.drafting import Candidate, Draft, Drafter
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.plain import listed_frame, plain_frame, plain_plan
@@ -28,6 +29,7 @@ class SentenceRequest:
     seed: int = 0
     template: Reply | None = None
     brief: Brief | None = None
+    composed: tuple[Composed, ...] = ()  # from the developer's own phrases
 
     @property
     def model(self) -> Source:
@@ -75,6 +77,11 @@ class Writer:
         if texts := self.approved_texts(request):
             text = texts[request.seed % min(request.variety, len(texts))]
             return _reply(Frame.parse(text, keys), content, "approved", Trace())
+        if request.composed:
+            own = request.composed[request.seed % min(request.variety, len(request.composed))]
+            return Reply(
+                own.text, "template", content.keys(own.plan), trace=Trace(models="not needed")
+            )
         trace = Trace(models="off")
         try:
             draft = self.draft(request)

@@ -10,7 +10,6 @@ from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query
-from nlg_plugin.wording.plain import row_noun
 
 _MOST_LOOKUP_VALUES = 5000
 _MOST_COLUMNS = 30
@@ -55,7 +54,7 @@ def questions(
     columns: Sequence[str], samples: Samples, entities: Mapping[str, tuple[str, list[str]]]
 ) -> Iterator[str]:
     hints = samples.hints
-    subject, rows = samples.profile.subject, plural(row_noun(hints.shown_name))
+    subject, rows = samples.profile.subject, plural(hints.noun)
     marked = {
         column: itertools.cycle(
             [f"[{value}]({name})" for value in values[:: len(values) // 40 + 1]]

@@ -1,10 +1,8 @@
 """The files of the project."""
 
-import io
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW
@@ -14,6 +12,7 @@ from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.scaffold.examples import lookups, questions
+from nlg_plugin.rules.yaml_file import yaml_text
 
 FILES = (
     "nlg_rules.yml", "domain.yml", "config.yml", "credentials.yml", "endpoints.yml",
@@ -53,15 +52,10 @@ def write_project(kb: Snapshot, name: str, folder: Path, port: int) -> list[str]
     if not shown:
         raise NlgError(f"every column of {name!r} looks secret; write its rules yourself")
     documents = _documents(kb.within(profile, Scope(shown)), hidden, port)
-    yaml = YAML()
-    yaml.width = 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
     for file, document in zip(FILES, documents, strict=True):
-        text = io.StringIO()
-        yaml.dump(document, text)
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         with (folder / file).open("x", encoding="utf-8") as output:
-            output.write(text.getvalue())
+            output.write(yaml_text(document))
     return hidden
 
 

@@ -1,0 +1,167 @@
+"""A developer's own phrases, and how they are joined."""
+
+import itertools
+import re
+from pathlib import Path
+
+import pytest
+from bots import bot_with
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlg_plugin import NlgError
+from nlg_plugin.profile.facts import Content, Fact
+from nlg_plugin.profile.phrase import Phrase
+from nlg_plugin.wording.composing import Words, compose
+
+ORDERS = """\
+id,shipped,carrier,gift,weight_kg,items,status,packer,phone
+7,2019-03-08,DHL,Y,14,1,open,Ann,555
+8,2019-03-08,DHL,N,2,3,sent,Bo,556
+"""
+HINTS = """
+tables:
+  parcels:
+    row: order
+    name: "your order {id}"
+    columns:
+      shipped: {label: shipping date, says: "{it} was shipped on {}."}
+      carrier: {says: ["{it} went with {}.", "{} carried {it}."]}
+      gift: {says: "{it} is a gift.|{it} is not a gift."}
+      weight_kg: {says: "{it} weighs {} kilograms."}
+      items: {says: "{it} has {} items."}
+      packer: {says: "{it} was packed by {}."}
+      phone: {says: "You can ask about {it} on {}."}
+"""
+
+
+@pytest.fixture
+def say(cli, write):
+    cli("kb", "load", write("parcels.csv", ORDERS))
+
+    def say(keys, hints=HINTS, where="{id: id}", **entities):
+        rules = f"{hints}rules: [{{response: a, table: parcels, where: {where}, {keys}}}]"
+        reply = bot_with(rules).say("/ask", "a", **(entities or {"id": "7"}))
+        assert reply["nlg"]["source"] == "template"
+        return reply["text"]
+
+    return say
+
+
+@pytest.mark.parametrize(
+    "keys, text",
+    [
+        ("focus: shipped", "Your order 7 was shipped on March 8, 2019."),
+        ("focus: carrier, answer: first", "DHL carried your order 7."),
+        ("focus: packer, answer: first", "Ann packed your order 7."),
+        ("focus: status", "The status of your order 7 is open."),
+        ("focus: weight_kg, say: items", "Your order 7 has 1 item and weighs 14 kg."),
+        ("focus: gift", "Your order 7 is a gift."),
+        (
+            "plan: [id, shipped, packer]",
+            "Your order 7 was shipped on March 8, 2019 and packed by Ann.",
+        ),
+        ("plan: [id, gift, status]", "Your order 7 is a gift, and its status is open."),
+        ("plan: [id, gift, phone]", "Your order 7 is a gift, and you can ask about it on 555."),
+        ("plan: [carrier, id, gift]", "DHL carried your order 7, which is a gift."),
+        ("plan: [packer, id, gift]", "Packed by Ann, your order 7 is a gift."),
+        (
+            "plan: [status, gift, id]",
+            "One order whose status is open and that is a gift is your order 7.",
+        ),
+        (
+            "plan: [id, gift, carrier, items, weight_kg]",
+            "Your order 7 is a gift and went with DHL. It has 1 item and weighs 14 kg.",
+        ),
+    ],
+)
+def test_phrases_are_joined_in_the_plans_order(say, keys, text):
+    assert say(keys) == text
+
+
+def test_a_no_and_a_list_of_rows(say):
+    assert (
+        say("plan: [id, gift, packer]", id="8")
+        == "Your order 8 is not a gift and was packed by Bo."
+    )
+    unnamed = HINTS.replace('name: "your order {id}"', "subject: packer")
+    listed = say("focus: packer, answer: first", unnamed, "{shipped: day}", day="2019-03-08")
+    assert listed == "Ann and Bo were shipped on March 8, 2019."
+
+
+def test_a_person_is_never_it(say):
+    people = HINTS.replace("row: order", "row: customer")
+    assert say("plan: [id, status, items]", people).endswith(" is open, and they have 1 item.")
+
+
+def test_variety_steps_through_the_ways_to_join(cli, write):
+    cli("kb", "load", write("parcels.csv", ORDERS))
+    rule = "{response: a, table: parcels, where: {id: id}, plan: [id, gift, items], variety: 3}"
+    bot = bot_with(f"{HINTS}rules: [{rule}]")
+    assert {bot.text("/ask", "a", id="7") for _ in range(3)} == {
+        "Your order 7 is a gift and has 1 item.",
+        "Your order 7 is a gift. It has 1 item.",
+        "Your order 7, which is a gift, has 1 item.",
+    }
+
+
+def test_own_phrases_need_no_approval(cli, write):
+    cli("kb", "load", write("parcels.csv", ORDERS))
+    rules = write("r.yml", HINTS + "rules: [{response: a, table: parcels}]")
+    assert "0 of 0 wordings" in cli("check", "--rules", rules, "--approved-only")
+
+
+@pytest.mark.parametrize(
+    "says", ["{it} is big.", "{it} costs {price}.", "{} {} {it}", "a|b|c {it}"]
+)
+def test_a_bad_phrase_is_refused_with_its_line(say, says):
+    with pytest.raises(NlgError, match=r"rules.yml:7: a (yes/no )?phrase has"):
+        say("focus: id", HINTS.replace("{it} was shipped on {}.", says))
+
+
+FORMS = [
+    "{it} likes# {}.",
+    "The size# of {it} is {}.",
+    "{it} was made# by {}.",
+    "Ask {it} about# {}.",
+]
+
+
+@given(st.data())
+def test_each_value_is_said_once_in_plan_order_and_beside_its_own_words(data):
+    count = data.draw(st.integers(1, 6))
+    facts = (
+        Fact("name", "name", "V0"),
+        *(Fact(f"c{n}", f"label{n}", f"V{n}") for n in range(1, count + 1)),
+    )
+    forms = {
+        f"c{n}": data.draw(st.sampled_from(FORMS)).replace("#", str(n)) for n in range(1, count + 1)
+    }
+    words = Words(data.draw(st.sampled_from(["film", "player", "printer"])), None,
+                  {key: Phrase.parse([form]) for key, form in forms.items()})  # fmt: skip
+    plan = tuple(data.draw(st.permutations(range(count + 1))))
+    content = Content(facts, subject=data.draw(st.sampled_from([0, None])))
+    for composed in compose(content, words, plan, of_several=False):
+        assert [int(n) for n in re.findall(r"V(\d)", composed.text)] == list(plan), composed.text
+        numbers = [n for n in re.findall(r"\d", composed.text) if n != "0"]
+        assert [len(list(run)) for _, run in itertools.groupby(numbers)] == [2] * count, (
+            composed.text
+        )
+
+
+def test_profile_adds_to_a_rules_file_and_keeps_what_is_there(cli, write):
+    cli("kb", "load", write("users.csv", "name,qty,password,due\nAnn,3,x,3/4/2019\n"))
+    text = (
+        "# Ours.\ntables:\n  users:\n    columns:\n      qty:\n        label: stock  # as agreed\n"
+    )
+    rules = write("r.yml", text + "rules:\n  - {response: a, table: users}\n")
+    printed = cli("profile", "--rules", rules, "--no-models")
+    assert "hidden: true" in printed and "set its `date_style`" in printed
+    cli("profile", "--rules", rules, "--no-models", "--write")
+    written = Path(rules).read_text()
+    assert (
+        "# Ours." in written and "label: stock  # as agreed" in written and "row: user" in written
+    )
+    cli("profile", "--rules", rules, "--no-models", "--write")
+    assert Path(rules).read_text() == written
+    assert "valid" in cli("check", "--rules", rules)
