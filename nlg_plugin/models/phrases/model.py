@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -12,6 +13,7 @@ from nlg_plugin.models.phrases.encoding import MOST_COLUMNS, Sampled, Wording
 from nlg_plugin.models.phrases.network import PhraseNetwork
 
 _BEAM = 4
+_ALWAYS_SEEN = 2
 _DEFAULT_THRESHOLD = 0.5
 
 
@@ -20,6 +22,7 @@ class PhraseModel:
 
     def __init__(self, network: PhraseNetwork, threshold: float) -> None:
         self._network, self.threshold = network, threshold
+        self._drawn = lru_cache(maxsize=1)(self._draw)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -29,18 +32,26 @@ class PhraseModel:
 
     def rows(self, table: str, columns: Sequence[Sampled]) -> list[tuple[str, str]]:
         """Nouns for a row, each with a name. The likeliest is first."""
-        first = columns[:MOST_COLUMNS]
-        [drawn] = self._network.search(
-            encoding.table_input(table, first), [encoding.ROW_CUE], _BEAM
-        )
-        return [row for output, _ in drawn if (row := encoding.read_row(output, first))]
+        seen = _window(columns, 0)
+        drawn = self._drawn(table, seen)[encoding.ROW_CUE]
+        return [row for output, _ in drawn if (row := encoding.read_row(output, seen))]
 
     def wordings(
         self, table: str, columns: Sequence[Sampled], at: int
     ) -> list[tuple[Wording, float]]:
-        """For one column, with probabilities. Of a wide table it sees the nearest columns."""
-        start = max(2, min(at - MOST_COLUMNS // 2, len(columns) - MOST_COLUMNS + 2))
-        seen = [*columns[:2], *columns[start : start + MOST_COLUMNS - 2]]
-        cue = encoding.column_cue(columns[at])
-        [drawn] = self._network.search(encoding.table_input(table, seen), [cue], _BEAM)
+        """For one column, with their probabilities."""
+        drawn = self._drawn(table, _window(columns, at))[encoding.column_cue(columns[at])]
         return [(encoding.read_column(output), math.exp(score)) for output, score in drawn]
+
+    def _draw(self, table: str, seen: tuple[Sampled, ...]) -> dict[str, list[tuple[str, float]]]:
+        """Every cue at once, which costs little more than one."""
+        cues = [encoding.ROW_CUE, *map(encoding.column_cue, seen)]
+        answers = self._network.search(encoding.table_input(table, seen), cues, _BEAM)
+        return dict(zip(cues, answers, strict=True))
+
+
+def _window(columns: Sequence[Sampled], at: int) -> tuple[Sampled, ...]:
+    """A wide table is read in parts. Each has the first columns, which mostly name the row."""
+    size = MOST_COLUMNS - _ALWAYS_SEEN
+    start = _ALWAYS_SEEN + max(0, at - _ALWAYS_SEEN) // size * size
+    return (*columns[:_ALWAYS_SEEN], *columns[start : start + size])

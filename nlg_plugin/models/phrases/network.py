@@ -61,24 +61,26 @@ class PhraseNetwork(torch.nn.Module):
     @torch.inference_mode()
     def search(self, source: str, cues: Sequence[str], beam: int) -> list[list[tuple[str, float]]]:
         """For each cue, the beam's answers with their log-probabilities, best first."""
-        ids = torch.tensor([self._ids(source)], device=self.t5.device)
-        encoded, answers = self.t5.encoder(input_ids=ids).last_hidden_state, []
-        for cue in cues:
-            start = self._start(cue)
-            found = self.t5.generate(
-                encoder_outputs=BaseModelOutput(encoded),
-                decoder_input_ids=torch.tensor([start], device=self.t5.device),
-                num_beams=beam,
-                num_return_sequences=beam,
-                max_new_tokens=MOST_OUTPUT_TOKENS,
-                length_penalty=0.0,
-                output_scores=True,
-                return_dict_in_generate=True,
-            )
-            written = found.sequences[:, len(start) :]
-            texts = self.tokenizer.batch_decode(written, skip_special_tokens=True)
-            answers.append(list(zip(texts, found.sequences_scores.tolist(), strict=True)))
-        return answers
+        device, starts = self.t5.device, [self._start(cue) for cue in cues]
+        encoded = self.t5.encoder(input_ids=torch.tensor([self._ids(source)], device=device))
+        # The cues are padded on the left, so that all the answers begin at one step.
+        backwards = [start[::-1] for start in starts]
+        prompts = adapters.padded(backwards, self.tokenizer.pad_token_id, device).flip(1)
+        found = self.t5.generate(
+            encoder_outputs=BaseModelOutput(encoded.last_hidden_state.expand(len(cues), -1, -1)),
+            decoder_input_ids=prompts,
+            decoder_attention_mask=adapters.mask_of(backwards, device).flip(1).long(),
+            num_beams=beam,
+            num_return_sequences=beam,
+            max_new_tokens=MOST_OUTPUT_TOKENS,
+            length_penalty=0.0,
+            output_scores=True,
+            return_dict_in_generate=True,
+        )
+        written = found.sequences[:, prompts.shape[1] :]
+        texts = self.tokenizer.batch_decode(written, skip_special_tokens=True)
+        scored = list(zip(texts, found.sequences_scores.tolist(), strict=True))
+        return [scored[at : at + beam] for at in range(0, len(scored), beam)]
 
     def _packed(self, lesson: Lesson) -> tuple[list[int], list[int], list[int]]:
         """The decoder's inputs, their labels, and the number of the answer that each is in."""
