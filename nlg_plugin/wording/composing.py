@@ -263,7 +263,9 @@ def _coordinated(run: Sequence[tuple[Clause, Statement]]) -> str:
         verbs = {match[0] if (match := pattern.match(p)) else None for p in predicates}
         if len(verbs) == 1 and (verb := verbs.pop()):
             predicates[1:] = [predicate.removeprefix(verb) for predicate in predicates[1:]]
-            break
+            # "was placed by Ann on Monday": each tail is about the one event.
+            is_one_event = re.fullmatch(r"(was|were) (\w+ed|born|made|built|sold) ", verb)
+            return " ".join(predicates) if is_one_event else join_list(predicates)
     return join_list(predicates)
 
 
