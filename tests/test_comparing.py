@@ -207,3 +207,34 @@ def test_sizes_that_are_not_read_are_not_sorted_as_text_unless_asked(cli, write,
 def test_a_rate_in_a_header_is_no_unit(cli, write):
     cli("kb", "load", write("t.csv", "name,Tax 5%\nLamp,19.88\n"))
     assert ask("what is the tax of Lamp").endswith(" 19.88.")
+
+
+def test_numbers_among_notes_are_still_numbers_and_the_notes_still_words(cli, write):
+    cli(
+        "kb", "load", write("t.csv", "name,price\nA,9\nB,100\nC,on request\nD,sold out\nE,ask us\n")
+    )
+    bot = bot_with(
+        "rules: [{response: a, table: t, focus: name, sort: price, limit: 1},"
+        "{response: b, table: t, focus: name, where: {price: p}}]"
+    )
+    assert names(bot.say("hi", "a")) == ["A"]
+    assert names(bot.say("hi", "b", p="Sold uot")) == ["D"]
+
+
+def test_a_ranking_does_not_pass_over_a_row_that_has_no_answer(cli, write):
+    cli("kb", "load", write("t.csv", "name,rating,phone\nAstor,5,\nBell,4,555\n"))
+    bot = bot_with("rules: [{response: a, table: t, focus: phone, sort: -rating, limit: 2}]")
+    assert bot.text("hi", "a") == "I don't know the phone for Astor."
+
+
+def test_those_are_the_rows_that_a_ranking_named(hotels):
+    bot = bot_with("rules: [{response: utter_kb, table: hotels}]")
+    assert names(bot.say("which are the two highest rated hotels")) == ["Elite", "Bristol"]
+    assert names(bot.say("which of those are in Oslo")) == ["Elite"]
+
+
+def test_a_count_states_the_constant_that_a_negation_narrows(hotels):
+    bot = bot_with(
+        "rules: [{response: a, table: hotels, where: {city: {value: [Rome, Lima]}}, count: true}]"
+    )
+    assert "1 hotel outside Rome in Rome or Lima" in bot.text("how many are not in Rome", "a")

@@ -273,3 +273,19 @@ def test_an_owner_is_exact_whatever_the_columns_collation():
     execute(url, "CREATE TABLE t (who TEXT COLLATE NOCASE, n INTEGER)", rows)
     rules = "tables: {t: {owner: {who: who}}}\nrules: [{response: a, table: t, count: true}]"
     assert bot_with(rules, db=url).set_slot("who", "ab1").text("hi", "a").startswith("I found 1 ")
+
+
+def test_a_date_that_is_a_key_must_be_given_to_the_day(cli, write):
+    cli("kb", "load", write("t.csv", "name,dob,result\nAnn,1990-03-08,clear\n"))
+    rule = "rules: [{response: a, table: t, where: {dob: born}, focus: result}]"
+    bot = bot_with("tables: {t: {columns: {dob: {hidden: true}}}}\n" + rule)
+    assert "clear" in bot.text("/ask", "a", born="March 8, 1990")
+    assert "clear" not in bot.text("/ask", "a", born="1990") + bot.text(
+        "/ask", "a", born="March 1990"
+    )
+
+
+def test_a_yes_or_no_question_does_not_reveal_a_column_that_can_only_be_searched(cli, write):
+    cli("kb", "load", write("t.csv", "name,price,supplier\nLamp,5,Acme\nDesk,9,Ikea\n"))
+    bot = bot_with("rules: [{response: a, table: t, say: [price]}]")
+    assert "Acme" not in json.dumps(bot.say("is Lamp from Ikea", "a"))

@@ -106,6 +106,12 @@ def test_a_table_of_only_bytes_is_passed_over(cli):
     assert cli("kb", "list", "--db", url) == "t: 1 rows; columns name, x\n"
 
 
+def test_a_padded_cell_equals_the_value_that_code_gives(database):
+    assert (
+        table_of(database, "TEXT", "'Astor '", "'astor'")(rule="where: {x: {value: Astor}}") == "A"
+    )
+
+
 def test_a_new_row_is_found_at_once(database):
     table_of(database, "TEXT", "'Oslo'")
     bot = bot_with("rules: [{response: utter_kb, table: t}]", db=database)

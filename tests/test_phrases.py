@@ -165,3 +165,24 @@ def test_profile_adds_to_a_rules_file_and_keeps_what_is_there(cli, write):
     cli("profile", "--rules", rules, "--no-models", "--write")
     assert Path(rules).read_text() == written
     assert "valid" in cli("check", "--rules", rules)
+
+
+@pytest.mark.parametrize(
+    "says, value, text",
+    [
+        ("{it} takes {} days.", "2–3", "X takes 2–3 days."),
+        ("{it} earned ${}.", "56.7M", "X earned $56.7M."),
+        ("{it} earned ${}.", "$5", "X earned $5."),
+        ("{it} weighs {} kg.", "900 g", "X weighs 900 g."),
+    ],
+)
+def test_a_unit_is_said_once(says, value, text):
+    content = Content((Fact("name", "name", "X"), Fact("c", "c", value)), subject=0)
+    words = Words("film", None, {"c": Phrase.parse([says])})
+    assert compose(content, words, None, of_several=False)[0].text == text
+
+
+def test_a_yes_is_said_of_several_rows(cli, write):
+    cli("kb", "load", write("parcels.csv", ORDERS.replace(",N,", ",Y,")))
+    rule = "rules: [{response: a, table: parcels, where: {gift: g}, focus: id, answer: first}]"
+    assert bot_with(HINTS + rule).text("/ask", "a", g="yes").endswith(" 7 and 8 are each a gift.")

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 
 from nlg_plugin.dialogue.filling import Binding, Declared, Open, fill, owner_values
 from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.english.dates import read_moment
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message, saying
+from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Match, Operator
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.offering import constant_scope
@@ -56,7 +59,7 @@ def open_access(
         if isinstance(filling, Open) and hole.column in scope.columns:
             open_holes[hole] = filling
             continue
-        values = filling.values if isinstance(filling, Binding) else _key(hole, filling)
+        values = filling.values if isinstance(filling, Binding) else _key(hole, filling, profile)
         has_key = has_key or isinstance(filling, Open)
         if not values:
             return _missing(hole, filling, profile)
@@ -84,16 +87,20 @@ def declined(error: Incomparable, rule: Rule, profile: Profile, scope: Scope) ->
     return no_answer.incomparable(profile.hints, error)
 
 
-def _key(hole: Hole, filling: Open) -> tuple[str, ...]:
-    """One value, for equality. A list of guesses, or a bound, would search the hidden column."""
+def _key(hole: Hole, filling: Open, profile: Profile) -> tuple[str, ...]:
+    """One value, for equality. Several, a bound or a whole year would search the hidden column."""
     values = filling.fresh or filling.remembered
-    return values if len(values) == 1 and hole.operator is Operator.IS else ()
+    if len(values) != 1 or hole.operator is not Operator.IS:
+        return ()
+    moment = read_moment(values[0]) if profile.types[hole.column].family is Family.DATE else None
+    return () if moment and moment.grain in ("year", "month") else values
 
 
 def _missing(hole: Hole, filling: Binding | Open, profile: Profile) -> Message:
     if isinstance(filling, Open):
         return no_answer.which_value(profile.hints, [hole.column])
-    if hole.may_name_the_asker or profile.is_private:
+    is_personal = is_identifier(hole.column) or hole.column in profile.personal
+    if hole.may_name_the_asker or (profile.is_private and is_personal):
         return saying("unknown_asker", "signed_out")
     return saying("missing_value", "missing", column=no_answer.noun(profile.hints, hole.column))
 

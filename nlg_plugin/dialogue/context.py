@@ -160,12 +160,16 @@ class Context:
 
     def _continued(self, reading: Reading, query: Query) -> Given | None:
         """ "Which of those ...?" narrows the last search. "And in Oslo?" repeats it."""
-        search = spoken.search if (spoken := self.spoken) else None
-        if not search:
+        if not (spoken := self.spoken) or not (search := spoken.search):
             return None
         if reading.reference and reading.reference.kind == "among":
             is_bare = not reading.query.selects and len(words_of(reading.rest)) < 3
-            narrower = replace(query, conditions=overlaid(search.conditions, query.conditions))
+            names = [name for row in spoken.rows if (name := row.get(self._subject))]
+            # After a ranking, "those" are the few that were named.
+            earlier = (
+                seeking({self._subject: names}) if search.limit and names else search.conditions
+            )
+            narrower = replace(query, conditions=overlaid(earlier, query.conditions))
             return Given(narrower, again=replace(search, counts=False) if is_bare else None)
         if query.sought and _ELLIPSIS.fullmatch(" ".join(words_of(reading.rest))):
             context = () if self._subject in query.sought else search.conditions

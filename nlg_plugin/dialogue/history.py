@@ -90,7 +90,8 @@ def _spoken(event: dict[str, Any]) -> Spoken | None:
 def search_record(query: Query) -> dict[str, Any]:
     """How a query is kept in the `nlg` key. Each test is a column, an operator and a value."""
     tests = [[c.column, c.operator.value, value] for c in query.conditions for value in c.values]
-    return {"tests": tests, "focus": query.focus, "count": query.counts}
+    top = {"top": query.limit} if query.sort and query.limit else {}
+    return {"tests": tests, "focus": query.focus, "count": query.counts, **top}
 
 
 def _search(record: Any) -> Query | None:
@@ -102,7 +103,8 @@ def _search(record: Any) -> Query | None:
             values.setdefault((test[0], Operator(test[1])), []).append(storable(test[2]))
     conditions = tuple(Condition(*key, tuple(texts)) for key, texts in values.items())
     focus = record.get("focus") if isinstance(record.get("focus"), str) else None
-    return Query(conditions, focus=focus, counts=bool(record.get("count")))
+    top = record.get("top") if isinstance(record.get("top"), int) else None
+    return Query(conditions, focus=focus, counts=bool(record.get("count")), limit=top)
 
 
 def cells_of(row: dict[str, Any]) -> dict[str, str]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from nlg_plugin.dialogue.access import Access
 from nlg_plugin.planning.found import MOST_ROWS, Found, Lacking, is_ranked, stated_columns
 from nlg_plugin.profile.frame import Frame
-from nlg_plugin.query.query import Condition, Match, Operator, Query, Row, overlaid, seeking
+from nlg_plugin.profile.privacy import is_identifier
+from nlg_plugin.query.query import Condition, Match, Operator, Query, Result, Row, overlaid, seeking
 
 Conditions = tuple[Condition, ...]
 
@@ -37,8 +38,8 @@ class Finder:
             for hole, filling in self._access.open_holes.items()
             if filling.is_answer
         )
-        kept = overlaid(self._access.said_conditions, answers)
-        both, alone = overlaid(overlaid(kept, context), fresh), overlaid(kept, fresh)
+        both = self._with_scope(overlaid(overlaid(answers, context), fresh))
+        alone = self._with_scope(overlaid(answers, fresh)) if context else both
         found = self._spelt_right(query, both)
         if not found.rows and fresh and both != alone:
             found = self._spelt_right(query, alone)
@@ -59,6 +60,15 @@ class Finder:
         result = self._rows.run(wider)
         alike = [other for other in result.rows if row.items() <= other.items()]
         return alike[0] if len(alike) == 1 and result.total == len(result.rows) else None
+
+    def _with_scope(self, conditions: Conditions) -> Conditions:
+        """With the scope's own, so that the reply states them. A narrower value stands for one."""
+        if not self._scope.conditions:
+            return conditions
+        sought = {c.column for c in conditions if c.operator is Operator.IS}
+        said = self._access.said_conditions
+        own = (c for c in said if c.operator is not Operator.IS or c.column not in sought)
+        return tuple(dict.fromkeys([*own, *conditions]))
 
     def _spelt_right(self, query: Query, conditions: Conditions) -> Found:
         """A misspelling is looked for only when a value as given finds nothing."""
@@ -110,17 +120,30 @@ class Finder:
             conditions,
             columns or self._scope.columns,
             # Two rows that tie are still two things, unless they are one subject's.
-            distinct=not ranked or bool(self._access.samples.repeats),
+            distinct=not ranked or self._subject in sought or bool(self._access.samples.repeats),
             sort=query.sort,
             limit=query.limit or MOST_ROWS,
             totalled=totalled,
         )
         result = self._rows.run(page)
-        if result.total > 1 and len(name := sought.get(self._subject, ())) == 1:
-            # "Polish" is not "polish", where the table has both.
-            written = Condition(self._subject, Operator.IS, name, Match.WRITTEN)
-            narrower = self._rows.run(replace(page, conditions=(*conditions, written)))
-            result = narrower if narrower.rows else result
+        if result.total > 1:
+            result = self._narrower(page, result, query.focus) or result
         return Found(
             query if totalled else replace(query, totalled=False), result.rows, result.total
         )
+
+    def _narrower(self, page: Query, result: Result, focus: str | None) -> Result | None:
+        """The rows that are named as was written, or else those that have the answer."""
+        # "Polish" is not "polish", where the table has both.
+        extra = [
+            Condition(column, Operator.IS, values, Match.WRITTEN)
+            for column, values in page.sought.items()
+            if len(values) == 1 and (column == self._subject or is_identifier(column))
+        ]
+        lacks_answer = focus in page.columns and not any(row[focus] for row in result.rows if focus)
+        if focus and lacks_answer and not page.sort and result.total > len(result.rows):
+            extra = [Condition(focus, Operator.NOT, ())]  # which only an unknown cell fails
+        narrower = (
+            self._rows.run(replace(page, conditions=(*page.conditions, *extra))) if extra else None
+        )
+        return narrower if narrower and narrower.rows else None

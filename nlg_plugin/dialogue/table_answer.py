@@ -70,7 +70,8 @@ class TableAnswer:
             return given
         if self._rule.is_settled:
             return self._look_up(given)
-        if not self._rule.holes and (claim := self.reader.claim(self.reading)):
+        claim = None if self._rule.holes else self.reader.claim(self.reading)
+        if claim and claim[0] in self._scope.named:
             # "Is Zen in Oslo?" is answered by saying where Zen is.
             return self._look_up(
                 Given(replace(given.query, conditions=seeking(claim[1]), focus=claim[0]))
@@ -127,15 +128,18 @@ class TableAnswer:
         if not rule.holes and "pending" not in memory:
             own = tuple(c for c in found.query.conditions if c not in self._scope.conditions)
             memory["search"] = search_record(replace(found.query, conditions=own))
-        sought = found.query.sought
-        columns = {hole.name: hole.column for hole in rule.holes} | {c: c for c in sought}
-        values = {name: join_list(sought[c]) for name, c in columns.items() if c in sought}
+        values = self._placeholders(found.query) if rule.otherwise else {}
         result, answer = Result(found.rows, found.total), None if rule.plan else voice.answer
         trace = Trace(
             rule.origin, profile.name, self._access.said_conditions, found.query, result, answer
         )
-        values |= message.values
-        return replace(message, values=values, memory=memory, trace=message.trace or trace)
+        return message.completed(values, memory, trace)
+
+    def _placeholders(self, query: Query) -> dict[str, str]:
+        """The values that the rule's `otherwise` may name."""
+        sought = query.sought
+        columns = {hole.name: hole.column for hole in self._rule.holes} | {c: c for c in sought}
+        return {name: join_list(sought[c]) for name, c in columns.items() if c in sought}
 
     def _with_asides(self, message: Message, found: Found) -> Message:
         """No value is passed over or replaced in silence."""

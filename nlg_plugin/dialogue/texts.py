@@ -9,6 +9,10 @@ def texts_of(value: object, most: int | None = _MOST_VALUES) -> tuple[str, ...]:
     """Each distinct value once: two extractors give each entity twice."""
     if value is None:
         return ()
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0] if isinstance(value[0], str) else value
+    if isinstance(value, str):
+        return (text,) if (text := storable(value).strip()) else ()
     texts = []
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, str):

@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -19,7 +19,7 @@ _PLAIN = re.compile(PLAIN_NUMBER)
 _MOST_PLACES = 9
 
 
-class Form(Enum):
+class Form(IntEnum):
     KEY = auto()
     WRITTEN = auto()
     SPELT = auto()  # one of the spellings that a column with no key has
@@ -104,10 +104,10 @@ def _equality(
 
     is_list = kind.family is Family.LIST
     has_items = is_list and (match is Match.LOOSE or (match is Match.EXACT and kind.is_declared))
-    if match is Match.LOOSE and (has_items or (cells.key is None and not kind.has_size)):
-        others = (
-            [] if kind.is_code else [t for text in texts for t in spell(condition.column, text)]
-        )
+    if match is not Match.WRITTEN and kind.is_wordy and (has_items or cells.key is None):
+        # Even an exact value may be stored with spaces around it.
+        spelt = ((text, other) for text in texts for other in spell(condition.column, text))
+        others = [other for text, other in spelt if match is Match.LOOSE or other.strip() == text]
         texts = list(dict.fromkeys([*texts, *others]))
     if texts := cells.as_written(texts):
         keys = [] if cells.key is None else [index_key(text) for text in texts]

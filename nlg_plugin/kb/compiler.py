@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ KEYS_AT_ONCE, COLUMNS_AT_ONCE = 24, 32  # in one statement, within the limits of
 _MOST_STATEMENTS = 2048
 
 
-class Job(Enum):
+class Job(IntEnum):
     ROWS = auto()  # in the table's order
     RANKED = auto()  # those that have a place in the sort, which an index can give
     UNRANKED = auto()  # the others
@@ -50,6 +50,7 @@ class Compiler:
 
     def __init__(self, table: Table, profile: Profile, dialect: sa.Dialect) -> None:
         self.table, self.profile, self._dialect = table, profile, dialect
+        self.may_need_sizes = dialect.name != "sqlite"  # which works them out with our function
         self.statement = lru_cache(_MOST_STATEMENTS)(self._statement)
         self.cells = lru_cache(None)(self._cells)
 

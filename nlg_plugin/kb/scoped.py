@@ -128,18 +128,19 @@ class ScopedRows:
         asked = {*shape.columns, *(condition.column for condition in conditions)}
         if shape.sort:
             asked.add(shape.sort.column)
-        if not asked.issubset(self.scope.columns):
-            raise OutOfScope(sorted(asked.difference(self.scope.columns)))
+        if not asked <= self.scope.readable:
+            raise OutOfScope(sorted(asked - self.scope.readable))
         clauses: list[Clause] = []
         operands: list[Any] = []
         for condition in dict.fromkeys([*self.scope.conditions, *conditions]):
             cells = self._compiler.cells(condition.column)
             clauses += clauses_of(condition, cells, self._spellings, operands)
         values = {f"p{at}": operand for at, operand in enumerate(operands)}
-        sized = {c.column for c in clauses for test in c.tests if test.form in SIZED}
-        if shape.sort:
-            sized.add(shape.sort.column)
-        return shape._replace(clauses=tuple(clauses)), values | more | self._sizes(sized)
+        values |= more
+        if self._compiler.may_need_sizes:
+            sized = {c.column for c in clauses for test in c.tests if test.form in SIZED}
+            values |= self._sizes({*sized, shape.sort.column} if shape.sort else sized)
+        return Shape(shape.job, tuple(clauses), *shape[2:]), values
 
     def _spellings(self, column: str, value: str) -> list[str]:
         return self._whole_column(self._transaction, column).values.spellings(column, value)

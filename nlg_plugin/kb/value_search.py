@@ -80,6 +80,8 @@ class ValueSearch:
                 likely = self._held_as_typed(column, phrases)
             else:
                 likely = self._kept_among(column, phrases)
+            if cells.key is None and cells.type.has_words:
+                likely = [*likely, *numeric]
             held |= {(column, phrase) for phrase in likely if self.holds(column, phrase)}
         held |= self._keys_held(keyed, phrases)
         holders: dict[str, list[str]] = {}
@@ -98,9 +100,7 @@ class ValueSearch:
         return self._like(column, pattern, _escaped(fold(value)))
 
     def is_wordy(self, column: str) -> bool:
-        """Whether its values can be misspelt."""
-        kind = self._compiler.profile.types[column]
-        return not kind.has_size and not kind.is_code
+        return self._compiler.profile.types[column].is_wordy
 
     def kept(self, column: str) -> NearValues | None:
         """None if the column has too many values."""

@@ -47,6 +47,13 @@ class Message:
     memory: Mapping[str, Any] = field(default_factory=dict)
     trace: Trace | None = None
 
+    def completed(
+        self, values: Mapping[str, str], memory: Mapping[str, Any], trace: Trace
+    ) -> "Message":
+        """With the look-up's values and trace, where it has none of its own."""
+        said = self.lines, self.sentences, self.rows, self.plan, self.case
+        return Message(*said, {**values, **self.values}, self.buttons, memory, self.trace or trace)
+
     def after(self, first: Line) -> "Message":
         return replace(self, lines=(first, *self.lines))
 

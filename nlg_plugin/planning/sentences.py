@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.planning import no_answer, summaries
@@ -48,7 +49,8 @@ class Voice:
         if plan and not content.keeps_pin(plan):
             content = replace(content, answer=None)
         sample, template = samples.like(content), self._template(for_text)
-        composed = () if rule.brief else self._composed(content, plan, of_several)
+        has_words = samples.hints.has_words and not rule.brief
+        composed = self._composed(content, plan, of_several) if has_words else ()
         return SentenceRequest(
             content,
             sample,
@@ -96,9 +98,16 @@ def message_for(found: Found, voice: Voice) -> Message:
         if query.focus and query.focus in first
         else [c for c in first if c not in sought]
     )
-    rows = tuple(row for row in found.rows if any(row[column] for column in asked or row))
-    if not rows and found.total == len(found.rows):
-        known = {column: cell for column in sought if (cell := first.get(column))}
+
+    def is_answered(row: Row) -> bool:
+        return any(row[column] for column in asked or row)
+
+    # A ranking stops at a row with no answer. Passing over it would call the next one first.
+    is_ranking = query.sort and is_ranked(query)
+    rows = tuple((takewhile if is_ranking else filter)(is_answered, found.rows))
+    if not rows:
+        naming = [voice.samples.profile.subject] if is_ranking else sought
+        known = {column: cell for column in naming if (cell := first.get(column))}
         message = no_answer.empty_cell(hints, asked[0], list(known.values()))
         return replace(message, memory={"about": [known]})
     if found.total == 1:

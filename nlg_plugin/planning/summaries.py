@@ -8,7 +8,8 @@ from nlg_plugin.planning.found import Found
 from nlg_plugin.planning.message import Line, line
 from nlg_plugin.profile.facts import Fact
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.query.query import Sort
+from nlg_plugin.query.query import Operator, Sort
+from nlg_plugin.wording.phrases import PLACES
 from nlg_plugin.wording.plain import described
 
 
@@ -31,12 +32,16 @@ def things(found: Found, column: str | None, samples: Samples) -> str:
     for key, values in query.sought.items():
         cell = found.rows[0].get(key) if profile.pins(key, values) else None
         facts.append(hints.fact(key, cell or join_list(values, "or")))
+    elsewhere = ""
     for comparison in query.comparisons:
+        if comparison.operator is Operator.NOT and hints.column_label(comparison.column) in PLACES:
+            elsewhere += f" outside {join_list(comparison.values)}"
+            continue
         words = no_answer.bound(comparison, profile.measures.get(comparison.column, ""))
         facts.append(Fact(comparison.column, no_answer.noun(hints, comparison.column), words))
     head, _, last = noun.rpartition(" ")
     counted = noun if found.total == 1 else f"{head} {plural(last)}".strip()
-    return described(counted, facts, several=found.total != 1)
+    return described(counted + elsewhere, facts, several=found.total != 1)
 
 
 def ranking(sort: Sort, shown: int, names: Sequence[str], samples: Samples) -> Line:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from nlg_plugin.english.grammar import row_noun, singular
 from nlg_plugin.english.headers import header_words, label_of
@@ -31,6 +32,11 @@ class TableHints:
     @property
     def never_said(self) -> frozenset[str]:
         return frozenset([*self.owner, *(c for c, hint in self.columns.items() if hint.hidden)])
+
+    @cached_property
+    def has_words(self) -> bool:
+        """Whether the developer gave a name or a phrase."""
+        return bool(self.row_name) or any(hint.says for hint in self.columns.values())
 
     @property
     def noun(self) -> str:

@@ -14,6 +14,7 @@ from nlg_plugin.profile.values import is_naming
 
 _REMEMBERED = 2000  # distinct cells, so that a repeated one is weighed once
 _MOST_ODD = 20
+_MOST_NOTES = 8
 _LONGEST_SIZE = 64
 _SPANS = frozenset("duration length runtime elapsed lap pace".split())
 _SEPARATORS = ";|,"
@@ -80,7 +81,12 @@ class Survey:
         self._add_moment(cell)
 
     def type(self) -> ColumnType:
-        kind = self._sized() or self._lists.type() or self._text()
+        listed = None if is_naming(self._header) else self._lists.type()
+        if kind := self._sized():
+            kind = replace(
+                kind, has_words=bool(self._words or kind.odd) and kind.family is not Family.YES_NO
+            )
+        kind = kind or listed or self._text()
         holds_cards = self._cards * 2 > self._with_digits + self._words
         return replace(kind, is_long=self.longest > LONGEST_KEY, holds_cards=holds_cards)
 
@@ -147,8 +153,13 @@ class Survey:
             clocks.reverse()
         tallies = [self._point, self._comma, self._month_first, self._day_first]
         best = max([*tallies, *clocks, self._duration], key=lambda tally: tally.count)
-        if best.count * 2 <= self._with_digits + self._words:
+        is_most = best.count * 2 > self._with_digits + self._words
+        # Prices among "on request" and "sold out".
+        is_among_notes = 1 < best.count == self._with_digits and self._words <= _MOST_NOTES
+        if not (is_most or (is_among_notes and not is_naming(self._header))):
             return None
+        if "fraction" in self._signs and "version" in header_words(self._header):
+            return None  # 3.10 comes after 3.9
         odd = list(best.odd)
         if best in (self._point, self._comma):
             kind = self._number(best is self._comma, odd)

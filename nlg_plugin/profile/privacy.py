@@ -73,7 +73,7 @@ def personal_columns(table: str, headers: Sequence[str]) -> list[str]:
 
 
 def is_identifier(header: str) -> bool:
-    return _words(header).rpartition(" ")[2] in ("id", "number", "ref")
+    return _words(header).rpartition(" ")[2] in ("id", "number", "ref", "code")
 
 
 @lru_cache(maxsize=4096)

@@ -67,6 +67,7 @@ class ColumnType:
     is_zoned: bool = False
     short_clock: str = ""  # what 3:45 is in a duration: "m:ss", or "unknown" if it may be h:mm
     is_code: bool = False  # a number that names, so 007 is not 7
+    has_words: bool = False  # some cells have no size, as "Penthouse" among room numbers
     separators: str = ""  # between a list's items
     is_declared: bool = False  # a list by a hint or by the database, and not by its looks
     is_long: bool = False  # some cell is too long for its key to be its text
@@ -78,6 +79,11 @@ class ColumnType:
     @property
     def has_size(self) -> bool:
         return self.family not in (Family.TEXT, Family.LIST)
+
+    @property
+    def is_wordy(self) -> bool:
+        """Whether a value may be written in another case, or misspelt."""
+        return self.has_words or not (self.has_size or self.is_code)
 
     @property
     def is_comparable(self) -> bool:

@@ -1,6 +1,7 @@
 """What one request may read of a table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from nlg_plugin.query.query import Condition
 
@@ -16,3 +17,7 @@ class Scope:
     columns: tuple[str, ...]
     conditions: tuple[Condition, ...] = ()
     named: frozenset[str] = frozenset()
+
+    @cached_property
+    def readable(self) -> frozenset[str]:
+        return frozenset(self.columns)

@@ -19,7 +19,8 @@ _SLOT = re.compile(r"\0(\d+)\0")
 # Never with "not", which would then reach the next clause too.
 _SHARED_VERBS = (
     re.compile(r"((is|are|was|were) )?(?!not )[a-z]+ (?=(at|by|for|from|in|on|to|with) )"),
-    re.compile(r"(has|have|had|is|are|was|were) (?!not |been |no |never |\w+ed \0)"),
+    re.compile(r"(is|are|was|were) (?=(\w+ed|born|made|built|sold) (at|by|for|from|in|on|to) )"),
+    re.compile(r"(has|have|had) (?!not |been |no |never |\w+ed \0)"),
 )
 _FRONTED = (
     (re.compile(r"(?:has|have|had|comes? with) (?!not |been |no |\w+ed )(.*)"), "with {}"),

@@ -8,7 +8,7 @@ from nlg_plugin.profile.facts import COUNTS, Fact, Kind
 
 VALUE = "\0"
 _NUMERIC = (*COUNTS, Kind.AMOUNT)
-_PLACES = ("city", "town", "neighborhood", "neighbourhood", "borough", "county", "location")
+PLACES = ("city", "town", "neighborhood", "neighbourhood", "borough", "county", "location")
 _MONEY = frozenset(
     "charges sales earnings fees costs expenses taxes wages odds savings dues".split()
 )
@@ -108,8 +108,8 @@ def _noun_phrases(fact: Fact, label: str) -> Phrases:
     verb = "are" if many else "is"
     qualifier = f"with {had}" if counted else f"whose {label} {verb} {VALUE}"
     return Phrases(
-        predicate=f"is in {VALUE}" if label in _PLACES else f"has {had}",
-        qualifier=f"in {VALUE}" if label in _PLACES else qualifier,
+        predicate=f"is in {VALUE}" if label in PLACES else f"has {had}",
+        qualifier=f"in {VALUE}" if label in PLACES else qualifier,
         closing=f"the {label} {of} {{}} {verb} {VALUE}",
         opening=f"{VALUE} {'are' if listed else 'is'} the {opens if many else label} {of} {{}}",
         noun=True,

@@ -16,6 +16,7 @@ _UNIT = re.compile(
     r"|[$£€¥₹](?=\{\})",
     re.IGNORECASE,
 )
+_HAS_UNIT = re.compile(r"[$£€¥₹] ?\d|\d ?(?:[%°€]|(?!and |more|bn|.illion)[A-Za-z]{2,}|[gmlht]\b)")
 _PASSIVE = re.compile(r"was (?P<verb>[a-z]+ed|made|built|sold|won|led|taught) by \{\}")
 _PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
 _PLURAL_VERBS |= {"isn't": "aren't", "wasn't": "weren't", "hasn't": "haven't", "doesn't": "don't"}
@@ -44,8 +45,7 @@ def statement(index: int, fact: Fact, phrase: Phrase | None, *, of_several: bool
     else:
         own = [_fitted(clause, fact) for clause in phrase.clauses]
     if of_several:
-        own = [several for clause in own if (several := _of_several(clause))]
-        by_label = [several for clause in by_label if (several := _of_several(clause))]
+        own, by_label = list(map(_of_several, own)), list(map(_of_several, by_label))
     in_order = [clause for clause in [*own, *by_label] if clause.names_the_row_first]
     openings = [c for c in own if c.opens_with_value]
     openings += [] if of_several else filter(None, map(_active, own))
@@ -58,21 +58,20 @@ def _by_label(fact: Fact) -> list[Clause]:
     plain = phrases.phrases_of(fact, "")
     if fact.kind is Kind.YES_NO:
         frame = Frame(tuple(f"{IT} {plain.predicate}".split(phrases.VALUE)), (0,))
-        return [Clause.parse(frame.fill([fact]))]
+        text = frame.fill([fact])
+        return [Clause(text, text.removeprefix(f"{IT} "))]
     texts = (
         text.replace("{}", IT).replace(phrases.VALUE, VALUE)
         for text in (plain.closing, plain.opening)
     )
     predicate = plain.predicate.replace(phrases.VALUE, VALUE)
-    return [*map(Clause.parse, texts), Clause.parse(f"{IT} {predicate}")]
+    return [*map(Clause.parse, texts), Clause(f"{IT} {predicate}", predicate)]
 
 
 def _fitted(clause: Clause, fact: Fact) -> Clause:
     """Says a unit once, and a list in the plural."""
     text = clause.text
-    if re.search(r"\d", fact.value) and re.search(
-        r"[^\d\s.,+−-]", re.sub(r" and | more$", "", fact.value)
-    ):
+    if _HAS_UNIT.search(fact.value):
         text = _UNIT.sub("", text)
     if fact.kind is Kind.LIST and clause.head and clause.predicate:
         head, _, last = clause.head.rpartition(" ")
@@ -89,13 +88,14 @@ def _active(clause: Clause) -> Clause | None:
     return Clause(f"{VALUE} {passive['verb']} {IT}") if passive else None
 
 
-def _of_several(clause: Clause) -> Clause | None:
-    """None if it cannot be said of several rows at once, as "is a {}" cannot."""
-    if clause.head or not clause.text.startswith(IT):
+def _of_several(clause: Clause) -> Clause:
+    if clause.head or not clause.predicate:
         return clause
-    if not clause.predicate or re.match(r"(is|was)( not)? (an?|the) ", clause.predicate):
-        return None
-    return Clause.parse(f"{IT} {plural_predicate(clause.predicate)}")
+    # "is a gift" becomes "are each a gift".
+    predicate = re.sub(
+        r"^(are|were) (?=(not )?(an?|the) )", r"\1 each ", plural_predicate(clause.predicate)
+    )
+    return Clause(f"{IT} {predicate}", predicate)
 
 
 def plural_predicate(predicate: str) -> str:

@@ -16,6 +16,8 @@ from nlg_plugin.wording.reply import Reply, Source
 
 logger = logging.getLogger(__name__)
 
+_MODELS_OFF, _NO_CANDIDATES = Trace(models="off"), Trace(models="no candidates for these facts")
+
 
 @dataclass(frozen=True)
 class SentenceRequest:
@@ -73,8 +75,8 @@ class Writer:
 
     def write(self, request: SentenceRequest) -> Reply:
         content = request.content
-        keys = [fact.key for fact in content.facts]
         if texts := self.approved_texts(request):
+            keys = [fact.key for fact in content.facts]
             text = texts[request.seed % min(request.variety, len(texts))]
             return _reply(Frame.parse(text, keys), content, "approved", Trace())
         if request.composed:
@@ -82,17 +84,16 @@ class Writer:
             return Reply(
                 own.text, "template", content.keys(own.plan), trace=Trace(models="not needed")
             )
-        trace = Trace(models="off")
+        trace = _MODELS_OFF
         try:
             draft = self.draft(request)
         except Exception:  # whatever a model does, the user still gets a true reply
             logger.exception("A model failed; serving the fallback.")
             draft, trace = None, Trace(models="failed, see the log")
         if draft:
-            attempts = tuple(_attempt(candidate, content) for candidate in draft.candidates)
-            trace = Trace(
-                models="" if attempts else "no candidates for these facts", attempts=attempts
-            )
+            trace = _NO_CANDIDATES
+            if draft.candidates:
+                trace = Trace(attempts=tuple(_attempt(c, content) for c in draft.candidates))
             if draft.frames:
                 frame = draft.frames[request.seed % len(draft.frames)]
                 return _reply(frame, content, request.model, trace)
