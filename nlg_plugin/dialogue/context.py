@@ -10,7 +10,7 @@ from nlg_plugin.dialogue.lookup import Conditions, Given
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.folding import fold
-from nlg_plugin.english.grammar import words_of
+from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message
 from nlg_plugin.query.query import Condition, Match, Operator, Query, overlaid, seeking
@@ -24,6 +24,7 @@ _ELLIPSIS = re.compile(
 _TOPIC = re.compile(
     r"\b(?:of|about|for|is|was|did|does|[a-z]+(?:ed|s)|wrote|made)\s+(?:the )?([a-z]+)"
 )
+_OTHER_QUESTION = re.compile(r"\b(how|who|when|where)\b", re.IGNORECASE)
 _LONGEST_TEXT = 2000
 
 
@@ -163,7 +164,11 @@ class Context:
         if not (spoken := self.spoken) or not (search := spoken.search):
             return None
         if reading.reference and reading.reference.kind == "among":
-            is_bare = not reading.query.selects and len(words_of(reading.rest)) < 3
+            asks_no_more = not content_stems(reading.rest) and not _OTHER_QUESTION.search(
+                reading.rest
+            )
+            is_short = not reading.query.selects and len(words_of(reading.rest)) < 3
+            is_bare = is_short or (asks_no_more and search.focus == self._subject)
             names = [name for row in spoken.rows if (name := row.get(self._subject))]
             # After a ranking, "those" are the few that were named.
             earlier = (

@@ -86,7 +86,7 @@ class TableAnswer:
             return replace(query, focus=self._turn.picked_column)
         if again:
             focus_again = again.focus or (None if again.counts else self._profile.subject)
-            if focus_again in {*named, None} and focus_again not in query.sought:
+            if focus_again in {*named, None} and len(query.sought.get(focus_again or "", ())) != 1:
                 return replace(query, focus=focus_again, counts=again.counts)
         if (counted := self.reader.counted(self.reading)) is not None:
             return replace(query, counts=True, focus=counted or None)
