@@ -196,11 +196,14 @@ class QuestionReader:
         for mention in reading.mentions:
             parts += [text[at : mention.start], names.index(mention.columns[0])]
             at = mention.end
-        compared = {comparison.column for comparison in reading.query.comparisons}
-        closed = {*given, *compared - {self.subject}}
+        comparisons = reading.query.comparisons
+        excepts = [
+            c for c in comparisons if c.column == self.subject and c.operator is Operator.NOT
+        ]
+        closed = {*given, *(c.column for c in comparisons if c not in excepts)}
         may_name = self.subject not in closed and self.subject in self._rows.scope.named
         searches = may_name and bool(self._nouns & content_stems(reading.rest))
-        if self.subject in compared and searches:
+        if excepts and searches:
             return Focus(self.subject)  # "which hotels, except Astor, ..."
         if reading.query.sort and may_name:
             closed.add(reading.query.sort.column)
