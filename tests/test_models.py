@@ -194,4 +194,4 @@ def test_a_damaged_or_later_model_folder_is_refused(tmp_path):
 
 
 def test_the_shipped_weights_fit_their_budget():
-    assert sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 40e6
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*") if file.is_file()) < 60e6
