@@ -7,4 +7,4 @@ batch_size: 4
 learning_rate: 0.0015
 steps: 1100
 save_every: 50
-threshold: 0.2
+threshold: 0.35
