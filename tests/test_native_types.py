@@ -6,9 +6,10 @@ import pytest
 from bots import bot_with, execute
 
 import nlg_plugin
-from nlg_plugin.kb import value_search
+from nlg_plugin.kb import loading, value_search
 from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.profile.inference import Survey
 
 
 @pytest.fixture
@@ -129,6 +130,11 @@ def test_a_column_with_too_many_values_to_keep_is_searched_in_place(database, mo
     KnowledgeBase(database, create=True).load("u", TableFile(("name", "n"), rows))
     bot = bot_with("rules: [{response: a, table: u, where: {name: v}, focus: n}]", db=database)
     assert bot.text("/ask", "a", v=typed) == "The n of Lisbon is 2."
+
+
+def test_mysql_gets_no_more_indexes_than_it_allows():
+    surveys = [Survey(f"c{n}") for n in range(70)]
+    assert sum(column.has_key for column in loading._layout(surveys, "mysql")) == 60
 
 
 def test_a_wide_table_loads_or_is_refused_before_anything_is_written(server, cli, write):

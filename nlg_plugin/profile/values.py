@@ -19,6 +19,7 @@ DATE_STYLES = ("month-first", "day-first")
 _LONGEST_KEPT = 200  # characters of a cell whose fact is remembered
 _MONTH = "(?:" + "|".join(f"{m[:3]}(?:{m[3:]})?" for m in MONTHS) + ")"
 _NUMBER = re.compile(r"(-?)(\d{1,3}(?:,\d{3})+|0|[1-9]\d*)(\.\d+)?")
+_DIGIT = re.compile(r"\d")
 _CURRENCIES = tuple("$£€¥₹")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _LETTER_TRUTH = {"y": True, "t": True, "n": False, "f": False}
@@ -61,14 +62,18 @@ def fact_of(column: str, cell: str, hint: ColumnHint = NO_HINT) -> Fact:
 
 
 def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:
-    words = header_words(column)
     label = hint.label or label_of(column)
-    if (truth := _truth(words, cell, hint)) is not None:
+    if (
+        len(cell) <= len("false")
+        and (truth := _truth(header_words(column), cell, hint)) is not None
+    ):
         return Fact(column, label, "yes" if truth else "no", Kind.YES_NO)
     if hint.format == "list":
         items = list_items(cell, hint.separators)
         if len(items) > 1:
             return Fact(column, label, join_list(items), Kind.LIST)
+    if not _DIGIT.search(cell):
+        return Fact(column, label, cell)
     if number := _NUMBER.fullmatch(cell):
         if hint.decimal == "comma" and not cell.isdigit():
             return Fact(column, label, cell, Kind.NUMBER)
