@@ -289,3 +289,14 @@ def test_a_yes_or_no_question_does_not_reveal_a_column_that_can_only_be_searched
     cli("kb", "load", write("t.csv", "name,price,supplier\nLamp,5,Acme\nDesk,9,Ikea\n"))
     bot = bot_with("rules: [{response: a, table: t, say: [price]}]")
     assert "Acme" not in json.dumps(bot.say("is Lamp from Ikea", "a"))
+
+
+def test_without_a_domain_a_long_list_of_entities_is_still_the_users(orders):
+    bot, typed = bot_with(OWNED), ["bob@x.com", *(f"{n}@x.com" for n in range(60))]
+    parsed = {"entities": [{"entity": "customer", "value": value} for value in typed]}
+    bot.events += [
+        {"event": "user", "text": "/ask", "parse_data": parsed},
+        {"event": "slot", "name": "customer", "value": typed},
+    ]
+    bot.slots["customer"] = typed
+    assert bot.text("where do you ship", "b") == SIGN_IN

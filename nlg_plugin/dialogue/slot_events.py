@@ -79,7 +79,7 @@ def _setter(
         same_name = [value for entity, value in entities or () if entity == name]
         return Setter.COPY if texts and texts <= {*texts_of(same_name)} else Setter.CODE
     words = [message.get("text"), *(value for _, value in entities or ())]
-    if entities is not None and not texts <= {*texts_of(words)}:
+    if entities is not None and not texts <= {t for word in words for t in texts_of(word, None)}:
         return Setter.CODE  # a custom mapping
     return Setter.FORM if requested else Setter.USER
 
