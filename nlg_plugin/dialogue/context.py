@@ -90,7 +90,7 @@ class Context:
                     hole.column, Operator.NOT, (*(v for v in filling.fresh if v in denied),)
                 )
             if wanted := tuple(value for value in filling.fresh if value not in unwanted):
-                yield Condition(hole.column, hole.operator, wanted, hole.match or Match.LOOSE)
+                yield hole.filled_by_user(wanted)
 
     def _denied(self) -> set[str]:
         """The entities' values that the text rules out."""
@@ -108,7 +108,7 @@ class Context:
 
     def _remembered(self) -> Conditions:
         return tuple(
-            Condition(hole.column, hole.operator, filling.remembered, hole.match or Match.LOOSE)
+            hole.filled_by_user(filling.remembered)
             for hole, filling in self.access.open_holes.items()
             if filling.remembered and not filling.fresh
         )

@@ -34,7 +34,7 @@ class Finder:
         """The context is dropped if no row has both it and the query's own values."""
         rule, fresh = self._rule, query.conditions
         answers = tuple(
-            Condition(hole.column, hole.operator, filling.remembered, hole.match or Match.LOOSE)
+            hole.filled_by_user(filling.remembered)
             for hole, filling in self._access.open_holes.items()
             if filling.is_answer
         )

@@ -37,7 +37,7 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples) -> Message:
     if asking := missing_value(rule, profile.columns, turn):
         return asking
     listed = turn.arguments["rows"] if supplies_rows(rule, turn) else []
-    hidden = profile.never_said | (profile.secrets - rule.stated) if rule.table else frozenset()
+    hidden = profile.hidden_from(rule.stated) if rule.table else frozenset()
     sayable = [column for column in profile.columns if column not in hidden]
     rows = [_row(row, sayable, profile) for row in listed[:_MOST_SUPPLIED] if isinstance(row, dict)]
     if rule.sort:

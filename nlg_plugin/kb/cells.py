@@ -22,7 +22,7 @@ ARRAY_SEPARATOR = ";"
 
 Expression = sa.ColumnElement[Any]
 
-_ISO = {Spelling.ISO: " ", Spelling.ISO_T: "T"}
+ISO_MARKS = {Spelling.ISO: " ", Spelling.ISO_T: "T"}  # between the day and the time
 _LARGEST_REAL = 3e38
 
 
@@ -147,7 +147,7 @@ class Cells:
         tests: list[sa.ColumnElement[bool]] = [self.order.is_not(None), *self.not_unknown]
         if self.is_native and self._dialect == "sqlite":  # where "NA" sorts after all numbers
             tests.append(self._cell < _text(""))
-        elif self.spelling in _ISO:
+        elif self.spelling in ISO_MARKS:
             tests.append(sa.func.substr(self.order, 1, 1).between(_text("0"), _text("9")))
         return sa.and_(*tests)
 
@@ -157,7 +157,7 @@ class Cells:
             return self._stored_local if local and self._stored_local is not None else self._stored
         if self.is_native:
             return self._cell
-        if self.spelling in _ISO:
+        if self.spelling in ISO_MARKS:
             return self._bytewise(self._cell)
         if self.type.family is Family.YES_NO:
             return sa.case(TRUTHS, value=sa.func.lower(self._text))
@@ -181,11 +181,11 @@ class Cells:
     def operand(self, size: Size, *, local: bool) -> object:
         """`size` in the form that is compared with `self.size`."""
         family = self.type.family
-        if self.spelling in _ISO:
+        if self.spelling in ISO_MARKS:
             # Without trailing zeros, it sorts just before every spelling of the same instant.
-            text = _moment(size).isoformat(_ISO[self.spelling], "microseconds")
+            text = _moment(size).isoformat(ISO_MARKS[self.spelling], "microseconds")
             day, clock = text[:10], text[10:].rstrip("0").removesuffix(".")
-            return day + clock.removesuffix(":00").removesuffix(f"{_ISO[self.spelling]}00:00")
+            return day + clock.removesuffix(":00").removesuffix(f"{ISO_MARKS[self.spelling]}00:00")
         if not self.is_native:
             return bindable(size, self._dialect)
         if family is Family.DATE:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 
 from nlg_plugin.english.numbers import PLAIN_NUMBER
-from nlg_plugin.kb.cells import ARRAY_SEPARATOR, cell_text, declared_type
+from nlg_plugin.kb.cells import ARRAY_SEPARATOR, ISO_MARKS, cell_text, declared_type
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.schema import Table
 from nlg_plugin.profile.inference import Survey, header_unit
@@ -101,7 +101,7 @@ def _is_more_of_the_same(
     text: sa.ColumnElement[Any], kind: ColumnType, dialect: str
 ) -> sa.ColumnElement[bool]:
     """Whether a cell has the spelling of the first rows. The database passes over those."""
-    mark = {Spelling.ISO: " ", Spelling.ISO_T: "T"}.get(kind.spelling or Spelling.NATIVE)
+    mark = ISO_MARKS.get(kind.spelling) if kind.spelling else None
     if kind.spelling is Spelling.PLAIN and dialect == "sqlite":
         return sa.cast(sa.cast(text, sa.Numeric), sa.Text) == text
     if kind.spelling is Spelling.PLAIN:

@@ -136,8 +136,8 @@ class ValueSearch:
         return near.among(phrases) if near else []
 
     def _held_as_typed(self, column: str, phrases: Collection[str]) -> list[str]:
-        cases = {case: phrase for phrase in phrases for case in _usual_cases(phrase)}
-        found, listed = set(self._kept_among(column, phrases)), list(cases)
+        listed = list(dict.fromkeys(case for phrase in phrases for case in _usual_cases(phrase)))
+        found = set(self._kept_among(column, phrases))
         if listed:
             texts = self._texts(
                 column, Condition(column, Operator.IS, _padded(listed), Match.WRITTEN)

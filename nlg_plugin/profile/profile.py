@@ -58,6 +58,10 @@ class Profile:
             and (kind.holds_cards or is_secret(column, names_rows=self._may_name_rows(column)))
         )
 
+    def hidden_from(self, stated: frozenset[str]) -> frozenset[str]:
+        """The columns that a rule may not say, given those that it states by name."""
+        return self.never_said | (self.secrets - stated)
+
     @cached_property
     def personal(self) -> frozenset[str]:
         found = personal_columns(self.hints.shown_name, self.columns)

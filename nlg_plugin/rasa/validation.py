@@ -60,7 +60,7 @@ def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem
         column, kind = condition.column, profile.types[condition.column]
         values = condition.values if isinstance(condition, Condition) else ()
         is_typed = isinstance(condition, Hole) and condition.takes_entity
-        is_hidden = column in profile.never_said | (profile.secrets - rule.stated)
+        is_hidden = column in profile.hidden_from(rule.stated)
         if is_typed and is_hidden and condition.operator is not Operator.IS:
             fix = "compare it with {slot: ...} that your code sets"
             yield Problem(

@@ -38,7 +38,7 @@ def _named(rule: Rule, profile: Profile) -> set[str]:
     says_which_row = not rule.holes or rule.compares or (rule.sort and rule.limit)
     if says_which_row or profile.hints.subject:
         named |= {profile.subject, *profile.hints.naming}
-    return set(named) - profile.never_said - (profile.secrets - rule.stated)
+    return set(named) - profile.hidden_from(rule.stated)
 
 
 def _searchable(rule: Rule, profile: Profile) -> set[str]:

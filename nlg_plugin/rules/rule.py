@@ -29,6 +29,9 @@ class Hole:
     takes_entity: bool = True
     match: Match | None = None
 
+    def filled_by_user(self, values: tuple[str, ...]) -> Condition:
+        return Condition(self.column, self.operator, values, self.match or Match.LOOSE)
+
     @cached_property
     def may_name_the_asker(self) -> bool:
         return any(map(names_the_asker, (self.name, self.slot or "", self.column)))
