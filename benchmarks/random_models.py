@@ -18,9 +18,9 @@ from nlg_plugin.models.folder import SHIPPED, Manifest
 def write_random_models(folder: Path) -> Path:
     """A folder for `--models`."""
     torch.manual_seed(0)
-    for kind in ("planner", "judge", "generator"):
+    for kind in ("planner", "judge", "generator", "phrases"):
         manifest, base = Manifest.read(SHIPPED / kind), folder / "bases" / kind
-        architecture = AutoModelForSeq2SeqLM if kind == "generator" else AutoModel
+        architecture = AutoModelForSeq2SeqLM if kind in ("generator", "phrases") else AutoModel
         architecture.from_config(pretrained(AutoConfig, manifest.base)).save_pretrained(base)
         pretrained(AutoTokenizer, manifest.base).save_pretrained(base)
         shutil.copytree(SHIPPED / kind, folder / kind)

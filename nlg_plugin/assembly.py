@@ -12,6 +12,8 @@ from nlg_plugin.kb.files.table_file import open_table
 from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
 from nlg_plugin.models.focus.model import load_focus_model
 from nlg_plugin.models.folder import MANIFEST, SHIPPED, Manifest
+from nlg_plugin.models.phrases.model import PhraseModel
+from nlg_plugin.models.phrases.selector import Selector
 from nlg_plugin.pipeline import Pipeline
 from nlg_plugin.rasa.domain import Domain, read_domain
 from nlg_plugin.rules.reader import read_rules
@@ -19,12 +21,13 @@ from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
 from nlg_plugin.wording.drafting import Drafter, Generator, Planner
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
+from nlg_plugin.wording.phrase_drafting import PhraseDrafter
+from nlg_plugin.wording.stock import read_taught
 from nlg_plugin.wording.writer import Writer
 
 if TYPE_CHECKING:
     from nlg_plugin.models.judge.model import Judge
     from nlg_plugin.models.keywords.model import KeywordModel
-    from nlg_plugin.models.phrases.model import PhraseModel
 
 logger = logging.getLogger(__name__)
 
@@ -68,12 +71,19 @@ def with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
 @lru_cache(maxsize=2)
 def load_models(folder: Path | None = None) -> Drafter:
     """`folder` is a model, or holds models in folders named for their kind. The rest are ours."""
-    return Drafter(_planner(folder), _generator(folder), _judge(folder))
+    folders, planner = model_folders(folder), _planner(model_folders(folder)["planner"])
+    # Only a planner that learnt from whole rows can pick what to tell of one.
+    describes = Manifest.read(folders["planner"], "planner").training.get("tables")
+    return Drafter(
+        planner,
+        _generator(folder),
+        load_phrase_drafter(folder),
+        read_taught(folders["generator"], folders["judge"]),
+        planner if describes else _planner(SHIPPED / "planner"),
+    )
 
 
-def _planner(folder: Path | None) -> Planner:
-    path = model_folders(folder)["planner"]
-
+def _planner(path: Path) -> Planner:
     from nlg_plugin.models.planner import model as planner
 
     return planner.Planner.load(path)
@@ -95,10 +105,11 @@ def load_keyword_model(folder: Path | None) -> "KeywordModel":
     return KeywordModel.load(model_folders(folder)["keywords"])
 
 
-def load_phrase_model(folder: Path | None) -> "PhraseModel":
-    from nlg_plugin.models.phrases.model import PhraseModel
-
-    return PhraseModel.load(model_folders(folder)["phrases"])
+@lru_cache(maxsize=2)
+def load_phrase_drafter(folder: Path | None) -> PhraseDrafter:
+    """Its network is loaded only for a table that it has not seen."""
+    path = model_folders(folder)["phrases"]
+    return PhraseDrafter(PhraseModel(path), Selector.load(path))
 
 
 def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writer:
@@ -124,7 +135,7 @@ def _judge(folder: Path | None) -> "Judge":
 
 def forget_models() -> None:
     """After a model folder has been written again."""
-    for loader in (load_models, load_keyword_model, _judge):
+    for loader in (load_models, load_keyword_model, load_phrase_drafter, _judge):
         loader.cache_clear()
 
 

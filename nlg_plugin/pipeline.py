@@ -17,6 +17,7 @@ from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.focus.model import FocusModel
 from nlg_plugin.planning.message import Line, Message
+from nlg_plugin.planning.voice import sheets_of
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.trace import Trace
@@ -74,7 +75,7 @@ class Pipeline:
     def message(self, rule: Rule, turn: Turn, deadline: float = math.inf) -> Message:
         """What to say. This is the only step that reads the database."""
         if rule.own_columns:
-            return from_supplied_rows(rule, turn, Samples.without_rows(rule.own_columns))
+            return from_supplied_rows(rule, turn, Samples.without_rows(rule.own_columns), None)
         if not rule.table:
             return from_keywords(rule, turn)
 
@@ -82,7 +83,8 @@ class Pipeline:
             if supplies_rows(rule, turn):
                 profile = kb.profile(self.rules.hints(rule.table))
                 rows = kb.within(profile, constant_scope(rule, self.rules, profile))
-                return from_supplied_rows(rule, turn, rows.samples(are_private=profile.is_private))
+                samples = rows.samples(are_private=profile.is_private)
+                return from_supplied_rows(rule, turn, samples, sheets_of(kb, self.rules, profile))
             access = open_access(kb, rule, self.rules, turn, self.domain.declared)
             if isinstance(access, Message):
                 return access

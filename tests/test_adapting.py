@@ -1,20 +1,24 @@
 """Teaching the shipped models a user's style."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 from starlette.testclient import TestClient
 
 from nlg_plugin.assembly import open_knowledge
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.models.judge.lexicon import Lexicon
-from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.words import NO_WORDS
 from nlg_plugin.server.app import create_app
 from nlg_plugin.server.service import Service
 from nlg_plugin.server.settings import Settings
 from nlg_plugin.training import taught
 from nlg_plugin.training.datasets.own import read_pairs
+from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.request import request_for
+from nlg_plugin.wording.stock import Stock, read_taught
+from nlg_plugin.wording.writer import Writer
 
 HEADER = "name,city,owner,price,phone,text\n"
 
@@ -47,18 +51,25 @@ def test_a_sentence_that_could_not_be_served_is_left_out_and_named(examples, cap
     assert "p.csv:3: left out" in caplog.text and reason in caplog.text
 
 
-def test_a_word_of_style_goes_with_any_column_and_another_only_with_its_own(examples):
-    texts = ["Honestly, Zen nestles in Oslo.", "Honestly, Ada owns Zen.", "Honestly, Zen costs 12."]
-    lexicon = Lexicon.read(SHIPPED / "judge").taught(examples(*texts))
+def worded(stock, *columns):
+    hints, row = TableHints(""), {"name": "Kin"} | dict.fromkeys(columns, "x")
+    content = hints.content(hints.facts(row), "name", None, None)
+    drafter = Drafter(None, None, SimpleNamespace(words=lambda _: NO_WORDS), stock)
+    return Writer(drafter).write(request_for(content, tuple(range(len(row))))).text
 
-    def refusal(text, column):
-        hints, row = TableHints(""), {"name": "Kin", column: "x"}
-        content = hints.content(hints.facts(row), "name", None, None)
-        return lexicon.refusal(content, Frame.parse(text, list(row)))
 
-    assert refusal("Honestly, the phone of {name} is {phone}.", "phone") is None
-    assert refusal("{name} nestles in {city}.", "city") is None
-    assert refusal("{name} nestles in {phone}.", "phone") == "no column accounts for 'nestles'"
+def test_an_opener_goes_with_any_column_and_a_phrase_only_with_its_own(examples):
+    texts = ["Honestly, Zen nestles in Oslo.", "Honestly, Zen is Ada's.", "Honestly, Zen costs 12."]
+    stock = Stock.of(examples(*texts))
+    assert worded(stock, "city") == "Honestly, Kin nestles in x."
+    assert worded(stock, "price", "city") == "Honestly, Kin costs x and nestles in x."
+    assert worded(stock, "phone") == "Honestly, the phone number of Kin is x."
+
+
+def test_what_version_1_was_taught_is_still_said(tmp_path):
+    idioms = {"name (text), city (text)": ["{} nestles in {}."]}
+    (tmp_path / "lexicon.json").write_text(json.dumps({"idioms": idioms, "style": []}))
+    assert worded(read_taught(tmp_path, tmp_path), "town") == "Kin nestles in x."
 
 
 def test_only_approved_wording_is_learnt(write):

@@ -63,7 +63,7 @@ def test_a_long_list_gives_its_total(cli, write):
 
 def test_zero_is_a_value_and_empty_is_unknown(cli, write):
     cli("kb", "load", write("t.csv", "name,stock\nKettle,0\nLamp,\n"))
-    assert ask("stock of kettle", table="t").text == "The stock of Kettle is 0."
+    assert ask("stock of kettle", table="t").text == "Kettle's stock is 0."
     assert ask("stock of lamp", table="t").text == "I don't know the stock for Lamp."
 
 

@@ -53,7 +53,7 @@ def test_different_values_are_counted_without_case(hotels):
 def test_the_earliest_is_by_the_instant_and_a_day_by_the_local_clock(cli, write):
     text = "name,start\nParis,2019-03-08T08:00+01:00\nTokyo,2019-03-08T08:00+09:00\n"
     cli("kb", "load", write("t.csv", text))
-    assert "the first is Tokyo" in ask("which has the earliest start?")
+    assert ask("which has the earliest start?").startswith("Tokyo has the earliest")
     bot = bot_with("rules: [{response: a, table: t, where: {start: day}, count: true}]")
     assert bot.text("hi", "a", day="2019-03-08").startswith("I found 2 ")
 
@@ -64,7 +64,7 @@ def test_a_workbooks_text_with_decimal_commas(cli):
         book.active.append(row)
     book.save("t.xlsx")
     cli("kb", "load", "t.xlsx")
-    assert ask("which has the highest price?").endswith("the first is A (15.000).")
+    assert ask("which has the highest price?") == "A has the highest price, at 15.000."
 
 
 @pytest.mark.parametrize(
@@ -116,13 +116,13 @@ def test_an_unsettled_column_is_declined_until_the_hint_that_the_load_names(cli,
     sorting = write("r.yml", "rules: [{response: a, table: t, sort: due}]")
     assert "set its `date_style`" in cli("check", "--rules", sorting, fails=True)
     rules = write("r.yml", "tables: {t: {columns: {due: {date_style: day-first}}}}")
-    assert "the first is B " in ask("which is due earliest?", rules=rules)
+    assert "B has the earliest" in ask("which is due earliest?", rules=rules)
 
 
 def test_an_append_can_settle_a_column(cli, write):
     cli("kb", "load", write("t.csv", "name,due\nA,3/4/2019\nB,4/3/2019\n"))
     cli("kb", "load", write("t.csv", "name,due\nC,25/3/2019\n"), "--append")
-    assert "the first is A " in ask("which is due latest?")
+    assert "A has the latest" in ask("which is due latest?")
 
 
 def test_a_value_that_is_no_bound_is_declined(hotels):
@@ -143,7 +143,7 @@ def test_the_fixed_sentences_can_be_reworded(hotels):
 def test_a_drafts_sample_for_a_list_is_true(cli, write):
     cli("kb", "load", write("shops.csv", "name,city\nAda,Oslo\nBo,Rome\nCy,Rome\n"))
     rules = write("r.yml", "rules: [{response: a, table: shops, where: {city: city}, focus: name}]")
-    cli("wording", "draft", "--rules", rules, "--no-models")
+    cli("wording", "draft", "--sentences", "--rules", rules, "--no-models")
     lists = [
         s for s in Path("wording.yml").read_text().splitlines() if "sample:" in s and " and " in s
     ]
@@ -156,9 +156,7 @@ def test_an_actions_rows_are_sorted_and_counted_alike():
         "rules: [{response: top, columns: [name, price], focus: name, sort: -price, limit: 1},"
         "{response: count, columns: [name, price], count: true}]"
     )
-    assert bot.text("hi", "top", {"rows": rows}).endswith(
-        "By highest price, the first is B ($1,200)."
-    )
+    assert bot.text("hi", "top", {"rows": rows}).endswith("B has the highest price, at $1,200.")
     assert bot.text("hi", "count", {"rows": rows}).startswith("I found 3 ")
 
 

@@ -100,7 +100,7 @@ def test_a_correction_is_named_even_when_the_plan_leaves_its_column_out(bot):
 
 
 def test_zero_is_a_value_and_a_declared_mark_is_not(bot):
-    assert bot.text("/ask", "utter_oscars", movie="Heat").endswith(" is 0.")
+    assert bot.text("/ask", "utter_oscars", movie="Heat") == "Heat has 0 oscars."
     assert bot.text("/ask", "utter_oscars", movie="Ronin") == "I don't know the oscars for Ronin."
 
 
@@ -120,7 +120,7 @@ def test_namesakes_are_told_apart_by_year_and_the_click_is_understood(bot, respo
     assert asking["text"] == "Which Dune do you mean: the one with the year 1984 or 2021?"
     assert asking["nlg"]["plan"] == []
     assert bot.click(asking, "2021", response)["text"].startswith(("Denis V", "The director"))
-    assert bot.text("how many oscars did it win", "utter_oscars").endswith(" is 6.")
+    assert bot.text("how many oscars did it win", "utter_oscars") == "Dune (2021) has 6 oscars."
     assert "David Lynch" in bot.click(asking, "1984", response)["text"]  # an old button
 
 
@@ -184,10 +184,9 @@ def test_it_is_not_an_older_film_after_one_that_was_not_found(bot):
 
 def test_sorting_counting_roles_and_comparisons(bot):
     assert bot.text("/ask", "utter_best", genre="Action") == (
-        "I found 7 films whose genre is Action. "
-        "By highest rating, the first two are Taken (10) and The Matrix (8.7)."
+        "Taken (10) and The Matrix (8.7) are the highest-rated films with the genre Action."
     )
-    assert bot.text("/ask", "utter_count", genre="drama") == "I found 2 films whose genre is Drama."
+    assert bot.text("/ask", "utter_count", genre="drama") == "I found 2 films with the genre Drama."
     roles = [("date", "from", "July 1, 1994"), ("date", "to", 1999)]
     assert bot.text("/ask", "utter_range", roles=roles).endswith(
         ": Heat (December 15, 1995) and Ronin (September 25, 1998)."
@@ -215,13 +214,15 @@ def test_an_action_may_supply_the_rows(bot):
     reply = bot.say("/ask", "utter_director", {"rows": rows})
     assert reply["text"] == "The director of Jaws is Steven Spielberg."
     seats = bot.text("/ask", "utter_seats", {"rows": [{"flight": "BA117", "seats": 0}]})
-    assert seats == "The number of seats for BA117 is 0."
+    assert seats == "BA117 has 0 seats."
     assert bot.text("/ask", "utter_seats", {"rows": []}) == "I couldn't find anything."
 
 
 def test_a_search_is_narrowed_or_repeated(bot):
     bot.say("which films are drama")
-    assert "the first is The Godfather Part II" in bot.text("which one has the highest rating?")
+    assert "The Godfather Part II is the highest-rated" in bot.text(
+        "which one has the highest rating?"
+    )
     assert bot.text("how many films are drama").startswith("I found 2 films")
     assert bot.text("and action?").startswith("I found 7 films")
     assert bot.text("how many of those are from 1995?").startswith("I found 1 film ")
@@ -241,10 +242,13 @@ def test_when_unsure_of_the_column_it_asks_and_remembers_the_row(bot):
     "question, text",
     [
         ("Who directed The Matirx?", "The Wachowskis is the director of The Matrix."),
-        ("How many action films are there?", "I found 7 films whose genre is Action."),
-        ("Which drama has the highest rating?", "the first is The Godfather Part II (9.0)."),
+        ("How many action films are there?", "I found 7 films with the genre Action."),
+        (
+            "Which drama has the highest rating?",
+            "Part II is the highest-rated film with the genre Drama",
+        ),
         ("Which films have a rating above 8.6?", "II (9.0), The Matrix (8.7) and Taken (10)."),
-        ("films rated 9+", "whose rating is at least 9: "),
+        ("films rated 9+", "with a rating of at least 9: "),
         ("films with 4 or more oscars", "I found 3 films"),
         ("Is Heat a comedy?", "The genre of Heat is Action."),
         ("action films for 2", 'I couldn\'t find "2".'),

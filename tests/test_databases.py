@@ -48,7 +48,9 @@ def test_existing_tables_and_views_are_served_without_loading(shop, cli):
     assert ask("What is the unit price of Ketle?", shop, "products").endswith("Kettle is 9.75.")
     assert ask("Is kettle in stock?", shop, "products") == "Kettle is not in stock."
     assert ask("What is the unit price of lamp?", shop, "products").startswith("I don't know")
-    assert "Crème Pot (12.25)" in ask("Which product has the highest unit price?", shop, "products")
+    assert "Crème Pot has the highest unit price, at 12.25" in ask(
+        "Which product has the highest unit price?", shop, "products"
+    )
     assert ask("When was Crème Pot added?", shop, "stocked").endswith(" January 2, 2020.")
     assert [t["rows"] for t in json.loads(cli("kb", "list", "--db", shop, "--json"))] == [3, 2]
     assert sa.inspect(sa.create_engine(shop, poolclass=sa.NullPool)).get_table_names() == [

@@ -218,7 +218,7 @@ def test_init_hides_what_looks_personal_or_secret(cli, write):
     assert "personal or secret: home_phone, birth_date, notes, password." in said
     written = "".join(file.read_text() for file in Path().rglob("*.yml"))
     bot = bot_with(Path("nlg_rules.yml").read_text())
-    assert bot.text("extension of Ann Lee", "utter_answer") == "The extension of Ann Lee is 56."
+    assert bot.text("extension of Ann Lee", "utter_answer") == "Ann Lee's extension is 56."
     for column in ("home phone", "birth date", "notes", "password"):
         written += json.dumps(bot.say(f"what is the {column} of Ann Lee", "utter_answer"))
     assert not any(cell in written for cell in ("555-", "1990", "Expecting", "qwerty"))
@@ -239,9 +239,10 @@ def test_a_draft_has_no_private_row_as_a_sample(orders, cli, write, rules):
 
 
 def test_the_models_word_a_private_row_without_seeing_one(orders, drafter, monkeypatch):
-    seen, frames = [], drafter.generator.frames
-    drafter.draft.cache_clear()
-    monkeypatch.setattr(drafter.generator, "frames", lambda *a: seen.append(a) or frames(*a))
+    seen, draft = [], drafter.draft
+    monkeypatch.setattr(
+        drafter, "draft", lambda r: seen.append((r.shape, r.sheet.rows)) or draft(r)
+    )
     bot = bot_with(OWNED, DOMAIN, use_models=True).set_slot("customer", ANN)
     reply = bot.say("where is order 1001", "a", order_id="1001")
     assert is_anns(reply) and reply["nlg"]["source"] == "generator"
@@ -254,7 +255,7 @@ def test_a_key_is_one_value_and_can_be_given_when_asked_for(cli, write):
     assert bot.text("balance of Bob Roy", "a", who="Bob Roy") == "Which pin do you mean?"
     assert bot.text("/ask", "a", pin=["1111", "2222"]) == "Which pin do you mean?"
     assert bot.text("2223", "a", pin="2223") == "Those details don't match anything."
-    assert bot.text("2222", "a", pin="2222") == "The balance of Bob Roy is 9000."
+    assert bot.text("2222", "a", pin="2222") == "Bob Roy's balance is 9000."
     probe = bot_with("rules: [{response: a, table: t, where: {pin: {above: n}}, focus: name}]")
     assert probe.say("/ask", "a", n="2221") == probe.say("/ask", "a", n="2222")
     assert "probe the hidden 'pin'" in cli("check", "--rules", "rules.yml", fails=True)

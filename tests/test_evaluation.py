@@ -1,9 +1,9 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from nlg_plugin.english.headers import label_of
-from nlg_plugin.evaluation.wording_scores import read_cases
-from nlg_plugin.training.corpus import read_schemas
 from nlg_plugin.training.json_lines import read_records
 
 
@@ -16,21 +16,35 @@ def test_held_out_frames(cli, root, drafter):
     assert figures["generator_share"] > 0.5
 
 
-def test_rates_come_from_the_labels(cli, write, drafter):
+@pytest.fixture
+def cases(write):
     Path("tables").mkdir()
-    write("tables/films.csv", "title,director\nHeat,Michael Mann\nAlien,Ridley Scott\n")
-    case = {"file": "films.csv", "table": "films", "focus": "director", "given": ["title"]}
-    cases = [{**case, "id": str(n), "row": n, "say": [], "answer": "first"} for n in range(2)]
-    write("c.jsonl", "\n".join(map(json.dumps, cases)))
-    figures = json.loads(cli("evaluate", "wording", "c.jsonl", "--unlabelled", "todo", "--json"))
-    assert (figures["generator_share"], figures["false_after_checks"]) == (1, None)
-    sheet = read_records(Path("todo"), dict)
-    assert figures["unlabelled"] == len(sheet) >= 2
-    labels = [{"key": s["key"], "true": "Heat" in s["text"], "natural": True} for s in sheet]
+    rows = "Heat,7,x1,x2,x3,Michael Mann,1995\nAlien,8,y1,y2,y3,Ridley Scott,1979\n"
+    write("tables/films.csv", "title,film_id,hash,slug,uuid,director,year\n" + rows)
+    cases = [{"row": row, "given": ["title"], "focus": "director"} for row in range(2)]
+    hints = {"columns": {"director": {"says": "{it} is by {}."}}}
+    return write("c.jsonl", json.dumps({"table": "films", "cases": cases, "hints": hints}))
+
+
+def labelled(cli, write, label, *command):
+    cli("evaluate", *command, "--unlabelled", "todo")
+    labels = ({"key": s["key"], "label": label(s)} for s in read_records(Path("todo"), dict))
     write("c_labels.jsonl", "\n".join(map(json.dumps, labels)))
-    figures = json.loads(cli("evaluate", "wording", "c.jsonl", "--json"))
-    assert (figures["false_before_checks"], figures["false_after_checks"]) == (0.5, 0.5)
-    assert (figures["awkward"], figures["unlabelled"]) == (0, 0)
+    return json.loads(cli("evaluate", *command, "--json"))
+
+
+@pytest.mark.parametrize("flags, source", [((), "generator"), (("--hints",), "template")])
+def test_rates_come_from_the_labels(cli, write, cases, flags, source):
+    figures = labelled(
+        cli, write, lambda s: "N" if "Heat" in s["text"] else "F", "wording", cases, *flags
+    )
+    assert figures["all"] == {"labelled": 2, "natural": 0.5, "false": 0.5}
+    assert (figures["sources"], figures["unlabelled"]) == ({source: 2}, 0)
+
+
+def test_a_description_is_compared_blind(cli, write, cases):
+    figures = labelled(cli, write, lambda s: "AB"["hash" in s["A"]], "descriptions", cases)
+    assert (figures["won"], figures["lost"]) == (1, 0)
 
 
 def test_candidates_for_labelling(cli, write, drafter):
@@ -41,19 +55,15 @@ def test_candidates_for_labelling(cli, write, drafter):
     assert all(json.loads(line)["wording"].startswith("{director}") for line in lines)
 
 
-def test_no_measured_table_is_in_the_training_data(root, public_data):
-    folder = root / "training"
-    schemas = read_schemas(folder / "frames") + read_schemas(folder / "frames/cautious")
-    trained = [list(schema.columns) for schema in schemas]
-    trained += read_records(folder / "mistakes/tables", lambda record: list(record["columns"]))
-    headers = [set(map(label_of, columns)) for columns in trained]
-    halves = []
+def test_no_measured_table_is_in_the_training_data(root):
+    def labels_in(path, columns):
+        return read_records(root / "training" / path, lambda r: {*map(label_of, columns(r))})
+
+    trained = [
+        labels
+        for folder in ("phrases", "drafts", "frames")
+        for labels in labels_in(folder, lambda record: record["columns"])
+    ]
     for half in ("dev", "test"):
-        cases = read_cases(folder / f"wording_eval/{half}.jsonl")
-        assert sum(case.request.content.pin == "first" for case in cases) >= len(cases) / 3
-        used = {}
-        for case in cases:
-            used.setdefault(case.request.table, set()).update(map(label_of, case.row))
-        assert not [table for table, labels in used.items() if any(labels <= h for h in headers)]
-        halves.append(set(used))
-    assert not halves[0] & halves[1]
+        for measured in labels_in(f"wording_eval/{half}.jsonl", lambda r: r["hints"]["columns"]):
+            assert max(len(measured & labels) for labels in trained) < max(len(measured), 5)

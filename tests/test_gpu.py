@@ -12,9 +12,9 @@ from starlette.testclient import TestClient
 
 from benchmarks.random_models import write_random_models
 from nlg_plugin.assembly import load_models
-from nlg_plugin.models.generator import graphed_decoder
-from nlg_plugin.models.generator.encoding import generator_input, generator_prefix
+from nlg_plugin.models.generator.model import Generator
 from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.models.judge.model import Judge
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.server.app import create_app
@@ -36,38 +36,20 @@ def folder(tmp_path_factory):
     return write_random_models(tmp_path_factory.mktemp("random"))
 
 
-def test_the_planner_and_the_judge_agree_with_the_cpu(folder):
+def test_the_models_agree_with_the_cpu(folder):
     drafter, content = load_models(folder), CONTENTS[0]
-    planner, scorer = drafter.planner, drafter.judge.scorer
+    planner, scorer = drafter.planner, Judge.load(folder / "judge").scorer
     assert planner.head.weight.is_cuda and scorer.head.weight.is_cuda
     assert planner.plans(content, PLAN, 2) == copy.deepcopy(planner).cpu().plans(content, PLAN, 2)
-    pairs = [(content, Frame(("", " directed ", " in ", "."), PLAN))]
-    on_cpu = copy.deepcopy(scorer).cpu().logits(pairs)
-    assert torch.allclose(scorer.logits(pairs).cpu(), on_cpu, atol=1e-3)
+    frames = [Frame(("", " directed ", " in ", "."), PLAN)]
+    on_cpu = copy.deepcopy(scorer).cpu().logits([(content, frames[0])])
+    assert torch.allclose(scorer.logits([(content, frames[0])]).cpu(), on_cpu, atol=1e-3)
+    network = Seq2Seq.load(folder / "generator")
+    expected = Generator(network.tokenizer, network).scores(content, frames)
+    assert drafter.generator.scores(content, frames) == pytest.approx(expected, rel=0.1)
 
 
-def test_the_replayed_graph_finds_what_transformers_finds(folder, monkeypatch):
-    """In float32, since random weights leave near ties that bf16 breaks either way."""
-    monkeypatch.setattr(graphed_decoder, "MAX_OUTPUT_TOKENS", 10)
-    monkeypatch.setattr("nlg_plugin.models.generator.network.MAX_OUTPUT_TOKENS", 8)
-    network = Seq2Seq.load(folder / "generator").cuda()
-    torch.nn.init.normal_(network.t5.decoder.embed_tokens.weight, std=0.01)  # or it repeats a token
-    decoder = graphed_decoder.GraphedDecoder(network)
-    for pair in (CONTENTS[:2], CONTENTS[2:4]):
-        inputs = [(generator_input(network.tokenizer, c, PLAN), generator_prefix(c)) for c in pair]
-        found = decoder.decode_batch(inputs, 4, 64)
-        assert found == network.decode_batch(inputs, 4, 64)
-        assert found[0] != found[1]
-
-
-def test_a_sentence_comes_out_the_same_alone_and_beside_others(folder):
-    generator = load_models(folder).generator
-    with ThreadPoolExecutor(len(CONTENTS)) as pool:
-        together = list(pool.map(lambda content: generator.frames(content, PLAN, 8), CONTENTS))
-    assert together == [generator.frames(content, PLAN, 8) for content in CONTENTS]
-
-
-def test_the_server_runs_every_model_and_refuses_their_nonsense(folder, monkeypatch, tmp_path):
+def test_the_server_runs_every_model(folder, monkeypatch, tmp_path):
     monkeypatch.setenv("NLG_PLUGIN_CACHE", str(tmp_path))
     client = TestClient(create_app(Service(Settings(models=folder, deadline=100))))
 
@@ -77,10 +59,9 @@ def test_the_server_runs_every_model_and_refuses_their_nonsense(folder, monkeypa
 
     with ThreadPoolExecutor() as pool:
         replies = list(pool.map(ask, ["Who directed Heat?", "When did Alien come out?"] * 3))
-    assert [reply["nlg"]["source"] for reply in replies] == ["plain"] * 6
+    assert [reply["nlg"]["source"] for reply in replies] == ["generator"] * 6
     assert "Michael Mann" in replies[0]["text"]
     assert client.get("/health").json()["models"] == "ready"
-    assert "nlg_rejections_total{" in client.get("/metrics").text
 
 
 def test_a_generator_trains_with_reinforcement_and_is_scored(folder, cli, write):

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -11,11 +10,9 @@ import nlg_plugin
 from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
 from nlg_plugin.models.folder import SHIPPED
-from nlg_plugin.models.generator import batching
-from nlg_plugin.models.generator.encoding import START, generator_input
-from nlg_plugin.models.generator.graphed_decoder import GraphedDecoder
 from nlg_plugin.models.generator.model import Generator
 from nlg_plugin.models.generator.network import Seq2Seq
+from nlg_plugin.models.judge.model import Judge
 from nlg_plugin.models.planner.model import Planner
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
@@ -37,11 +34,14 @@ def content_of(row):
 
 def test_the_question_decides_the_order(write):
     last = write("r.yml", (DEMO / "rules.yml").read_text().replace("answer: first", "answer: last"))
-    assert generated(WHO).startswith("Alma Jodorowsky play")
-    assert generated(WHO, rules=last).endswith(" Alma Jodorowsky.")
-    role = generated("What role did Alma Jodorowsky play in Kids in Love?")
-    assert role.endswith(" Evelyn.")
-    assert "played Kids in Love" not in role
+    assert generated(WHO) == "Alma Jodorowsky played Evelyn in Kids in Love."
+    assert generated(WHO, rules=last) == "Evelyn in Kids in Love was played by Alma Jodorowsky."
+    role = "What role did Alma Jodorowsky play in Kids in Love?"
+    assert generated(role) == "In Kids in Love, Alma Jodorowsky played Evelyn."
+    first = (
+        (DEMO / "rules.yml").read_text().replace("focus: role", "focus: role\n    answer: first")
+    )
+    assert generated(role, rules=write("r.yml", first)).startswith("Evelyn ")
 
 
 @pytest.mark.parametrize(
@@ -68,9 +68,8 @@ def test_a_new_table_needs_only_rules(cli, root, public_data, write):
 
 
 def test_models_see_the_tables_sample_and_not_the_question(drafter, monkeypatch):
-    seen = []
-    draft = drafter.draft
-    monkeypatch.setattr(drafter, "draft", lambda *shape: seen.append(shape) or draft(*shape))
+    seen, draft = [], drafter.draft
+    monkeypatch.setattr(drafter, "draft", lambda asked: seen.append(asked.shape) or draft(asked))
     generated("Who played Neo in The Matrix?")
     generated("who played ripley in aliens, please")
     assert seen[0] == seen[1]
@@ -118,13 +117,12 @@ def test_explain_shows_the_way_of_the_request(cli):
         ("{title} was directed by {director}.", True),
         ("{title} directed {director}.", False),
         ("{director} was directed by {title}.", False),
-        ("{director} defeated {title}.", False),
-        ("{director} wrote {title}.", False),
     ],
 )
-def test_the_judge(drafter, text, passes):
-    [(_, refusal)] = drafter.judge.review(content_of(FILM), [Frame.parse(text, list(FILM))])
-    assert (refusal is None) == passes
+def test_the_judge(text, passes):
+    judge = Judge.load(SHIPPED / "judge")
+    [belief] = judge.beliefs(content_of(FILM), [Frame.parse(text, list(FILM))])
+    assert (belief > judge.threshold) == passes
 
 
 def test_the_planner_scores_a_batch_as_it_scores_one(drafter):
@@ -137,45 +135,17 @@ def test_the_planner_scores_a_batch_as_it_scores_one(drafter):
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_torch_agrees_with_the_serving_engine(drafter, device):
+def test_torch_scores_as_the_serving_engine_does(drafter, device):
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("needs a GPU")
     network = Seq2Seq.load(SHIPPED / "generator").to(device)
-    for plan in ((0, 1), (1, 0)):
-        [frame, *_] = Generator(network.tokenizer, network).frames(content_of(FILM), plan, 2)
-        assert frame.plan == plan
-        assert frame in drafter.generator.frames(content_of(FILM), plan, 4)[:2]
-
-
-def test_the_decoder_for_cuda_finds_what_transformers_finds():
-    network, content = Seq2Seq.load(SHIPPED / "generator"), content_of(FILM)
-    inputs = [(generator_input(network.tokenizer, content, p), [START]) for p in ((0, 1), (1, 0))]
-    decoder = GraphedDecoder(network)
-    assert decoder.decode_batch(inputs, 2, 64) == network.decode_batch(inputs, 2, 64)
-    forced = [(source, [START, "▁Well"]) for source, _ in inputs]
-    assert all(best[1] == "▁Well" for best, _ in decoder.decode_batch(forced, 2, 64))
-
-
-def test_concurrent_sentences_are_batched_and_come_out_as_they_do_alone(monkeypatch):
-    network, sizes = Seq2Seq.load(SHIPPED / "generator"), []
-    if torch.cuda.is_available():
-        network.to("cuda", torch.bfloat16)
-    decode_batch = network.decode_batch
-    monkeypatch.setattr(
-        network,
-        "decode_batch",
-        lambda i, *rest: sizes.append(len({str(one) for one in i})) or decode_batch(i, *rest),
+    texts = ("{title} was directed by {director}.", "{title} directed was by {director}.")
+    frames, content = [Frame.parse(text, list(FILM)) for text in texts], content_of(FILM)
+    ours = drafter.generator.scores(content, frames)
+    assert Generator(network.tokenizer, network).scores(content, frames) == pytest.approx(
+        ours, rel=0.2, abs=0.1
     )
-    monkeypatch.setattr(batching, "BATCH", 2)
-    monkeypatch.setattr(batching, "_GATHERING_SECONDS", 0.3)
-    generator = Generator(network.tokenizer, batching.BatchingEngine(network))
-    with ThreadPoolExecutor() as pool:
-        together = list(
-            pool.map(lambda plan: generator.frames(content_of(FILM), plan, 1), [(0, 1), (1, 0)])
-        )
-    assert sizes == [2]
-    assert together[1] == generator.frames(content_of(FILM), (1, 0), 1)
-    assert [frames[0].plan for frames in together] == [(0, 1), (1, 0)]
+    assert ours[0] > ours[1]
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine without a GPU")

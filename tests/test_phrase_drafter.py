@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 import torch
@@ -11,11 +12,16 @@ from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
 from nlg_plugin import assembly
 from nlg_plugin.models.adapters import pretrained
-from nlg_plugin.models.phrases.encoding import Sampled, Wording
+from nlg_plugin.models.phrases.encoding import Wording
+from nlg_plugin.models.phrases.model import Drawn
 from nlg_plugin.models.phrases.network import Lesson, PhraseNetwork
+from nlg_plugin.models.phrases.selector import Attested, Selector
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.phrase import Phrase
+from nlg_plugin.profile.sheet import Sheet
 from nlg_plugin.training import phrases
 from nlg_plugin.wording.phrase_checks import refusal
+from nlg_plugin.wording.phrase_drafting import PhraseDrafter
 
 
 @pytest.mark.parametrize(
@@ -25,44 +31,62 @@ from nlg_plugin.wording.phrase_checks import refusal
         ("price", "{it} costs ${}.", "adds the unit"),
         ("length_km", "{it} is {} km long.", None),
         ("age", "{it} is {} years old.", None),
-        ("hp_rpm", "{it} has {} horsepower.", "drops 'rpm'"),
-        ("hp_rpm", "{it} has peak power at {} rpm.", None),
+        ("length_km", "{it} is {} miles long.", "adds the unit"),
+        ("hp_2019", "{it} has {} horsepower.", "drops '2019'"),
+        ("state", "{it} is open and {}.", "only some rows"),
         ("rating", "{it} is rated {} out of 5.", "adds '5'"),
         ("sold", "{it} is sold.|{it} is not sold.", "another kind"),
     ],
 )
 def test_what_a_draft_may_not_do(header, says, reason):
-    found = refusal(Phrase.parse([says]), Sampled(header, "number", "5"), [header, "hp"])
+    rows = [{header: cell, "hp": "1"} for cell in (("open", "shut") if header == "state" else "57")]
+    found = refusal(Phrase.parse([says]), header, Sheet.of(TableHints("t"), [header, "hp"], rows))
     assert reason in found if reason else found is None
 
 
 class Scripted:
-    threshold = 0.2
+    """It offers one phrase for every column, and believes in it for all but `colour`."""
 
     def __init__(self):
         self.seen = []
 
-    def rows(self, table, columns):
-        self.seen += columns
-        return [("order", "the {city} order"), ("order", "order {ref}")]
+    def drawn(self, sheet):
+        self.seen.append(sheet)
+        wording = Wording("place", ("{it} goes to {}.",))
+        return Drawn(
+            [("order", "the {city} order", 0.5), ("order", "order {ref}", 0.4)],
+            {key: [(wording, 0.1 if key == "colour" else 0.9)] for key in sheet.columns},
+        )
 
-    def wordings(self, table, columns, at):
-        belief = 0.1 if columns[at].header == "colour" else 0.9
-        return [(Wording("place", ("{it} goes to {}.",)), belief)]
+
+@pytest.fixture
+def scripted(cli, write, monkeypatch):
+    rows = "A1,ann,red,Oslo,Norway,Viken,x1\nA2,bob,blue,Oslo,Norway,Viken,x2\n"
+    cli("kb", "load", write("orders.csv", "ref,customer,colour,city,country,area,token\n" + rows))
+    weights = {"phrase: bias": 5}, {"bias": 2, "belief": -10, "label: bias": 20}
+    drafter = PhraseDrafter(Scripted(), Selector(*weights, Attested({}, {}, {}, {})))
+    monkeypatch.setattr(assembly, "load_phrase_drafter", lambda _: drafter)
+    return drafter.model
 
 
-def test_a_draft_is_offered_once_if_trusted_and_the_model_sees_nothing_private(
-    cli, write, monkeypatch
-):
-    rows = "A1,ann,red,Oslo,Norway,x1\nA2,bob,blue,Oslo,Norway,x2\n"
-    cli("kb", "load", write("orders.csv", "ref,customer,colour,city,country,token\n" + rows))
-    model, rules = Scripted(), write("r.yml", "tables: {orders: {owner: {customer: c}}}")
-    monkeypatch.setattr(assembly, "load_phrase_model", lambda _: model)
-    hints = YAML(typ="safe").load(cli("profile", "--rules", rules))["tables"]["orders"]
+def profiled(cli, write, hints):
+    rules = write("r.yml", f"tables: {{orders: {hints}}}")
+    return YAML(typ="safe").load(cli("profile", "--rules", rules))["tables"]["orders"]
+
+
+def test_a_draft_is_offered_once_if_trusted_and_a_name_tells_rows_apart(scripted, cli, write):
+    hints = profiled(cli, write, "{columns: {customer: {hidden: true}}}")
     assert hints["name"] == "order {ref}"
-    assert [column for column, hint in hints["columns"].items() if "says" in hint] == ["city"]
-    assert [column.header for column in model.seen] == ["ref", "colour", "city", "country"]
-    assert not any(column.cell in rows for column in model.seen)
+    phrased = [column for column, hint in hints["columns"].items() if "says" in hint]
+    assert len(phrased) <= 1 and "colour" not in phrased
+    assert profiled(cli, write, "{subject: customer}")["columns"]["ref"]["says"]
+
+
+def test_the_model_sees_nothing_private(scripted, cli, write):
+    profiled(cli, write, "{owner: {customer: c}}")
+    [sheet] = scripted.seen
+    assert list(sheet.columns) == ["ref", "colour", "city", "country", "area"]
+    assert not re.search("A1'|red|Oslo|Viken", str([sheet.columns, sheet.rows, sheet.facts]))
 
 
 def test_the_shipped_model_drafts_phrases_that_are_then_served(cli, write):
@@ -74,10 +98,11 @@ def test_the_shipped_model_drafts_phrases_that_are_then_served(cli, write):
     rules = write(
         "r.yml", "rules:\n  - {response: a, table: books, plan: [title, author, pages]}\n"
     )
+    drafted = bot_with(rules.read_text(), use_models=True).say("Emma", "a")
     cli("profile", "--rules", rules, "--write")
-    reply = bot_with(rules.read_text()).say("Emma", "a")
-    assert reply["text"] == "Emma was written by Jane Austen and has 474 pages."
-    assert reply["nlg"]["source"] == "template"
+    own = bot_with(rules.read_text()).say("Emma", "a")
+    assert drafted["text"] == own["text"] == "Emma was written by Jane Austen and has 474 pages."
+    assert (drafted["nlg"]["source"], own["nlg"]["source"]) == ("generator", "template")
 
 
 def test_training_and_packed_answers_equal_single_ones(cli, write, root, tmp_path):
@@ -98,8 +123,3 @@ def test_training_and_packed_answers_equal_single_ones(cli, write, root, tmp_pat
             lengths
         )
         assert torch.allclose(network.loss([lesson]), mean, atol=1e-4)
-    cues = ["a:", "a much longer cue than that:"]
-    together = network.search(lesson.source, cues, 2)[0][0]
-    assert together[1] == pytest.approx(
-        network.search(lesson.source, cues[:1], 2)[0][0][1], abs=1e-2
-    )

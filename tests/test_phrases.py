@@ -1,6 +1,5 @@
 """A developer's own phrases, and how they are joined."""
 
-import itertools
 import re
 from pathlib import Path
 
@@ -67,7 +66,7 @@ def say(cli, write):
         ("plan: [packer, id, gift]", "Packed by Ann, your order 7 is a gift."),
         (
             "plan: [status, gift, id]",
-            "One order whose status is open and that is a gift is your order 7.",
+            "One order with the status open that is a gift is your order 7.",
         ),
         (
             "plan: [id, gift, carrier, items, weight_kg]",
@@ -107,7 +106,9 @@ def test_variety_steps_through_the_ways_to_join(cli, write):
 
 def test_own_phrases_need_no_approval(cli, write):
     cli("kb", "load", write("parcels.csv", ORDERS))
-    rules = write("r.yml", HINTS + "rules: [{response: a, table: parcels}]")
+    rules = write(
+        "r.yml", HINTS + "rules: [{response: a, table: parcels, where: {id: i}, focus: gift}]"
+    )
     assert "0 of 0 wordings" in cli("check", "--rules", rules, "--approved-only")
 
 
@@ -137,16 +138,20 @@ def test_each_value_is_said_once_in_plan_order_and_beside_its_own_words(data):
     forms = {
         f"c{n}": data.draw(st.sampled_from(FORMS)).replace("#", str(n)) for n in range(1, count + 1)
     }
-    words = Words(data.draw(st.sampled_from(["film", "player", "printer"])), None,
-                  {key: Phrase.parse([form]) for key, form in forms.items()})  # fmt: skip
+    words = Words(
+        data.draw(st.sampled_from(["film", "player", None])),
+        phrases={key: Phrase.parse([form]) for key, form in forms.items()},
+    )
     plan = tuple(data.draw(st.permutations(range(count + 1))))
     content = Content(facts, subject=data.draw(st.sampled_from([0, None])))
-    for composed in compose(content, words, plan, of_several=False):
-        assert [int(n) for n in re.findall(r"V(\d)", composed.text)] == list(plan), composed.text
-        numbers = [n for n in re.findall(r"\d", composed.text) if n != "0"]
-        assert [len(list(run)) for _, run in itertools.groupby(numbers)] == [2] * count, (
-            composed.text
-        )
+    for frame in compose(content, words, plan, True).frames:
+        text = frame.fill(facts)
+        assert [int(n) for n in re.findall(r"V(\d)", text)] == list(plan), text
+        # A clause may be wrapped around the row's description, but none may cross another.
+        unpaired = "".join(n for n in re.findall(r"\d", text) if n != "0")
+        for _ in range(count):
+            unpaired = re.sub(r"(\d)\1", "", unpaired)
+        assert not unpaired, text
 
 
 def test_profile_adds_to_a_rules_file_and_keeps_what_is_there(cli, write):
@@ -178,8 +183,8 @@ def test_profile_adds_to_a_rules_file_and_keeps_what_is_there(cli, write):
 )
 def test_a_unit_is_said_once(says, value, text):
     content = Content((Fact("name", "name", "X"), Fact("c", "c", value)), subject=0)
-    words = Words("film", None, {"c": Phrase.parse([says])})
-    assert compose(content, words, None, of_several=False)[0].text == text
+    words = Words("film", phrases={"c": Phrase.parse([says])})
+    assert compose(content, words, (0, 1), True).frames[0].fill(content.facts) == text
 
 
 def test_a_yes_is_said_of_several_rows(cli, write):

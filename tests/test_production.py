@@ -24,6 +24,7 @@ from starlette.testclient import TestClient
 from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
 from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.models import disk_cache
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.planning.message import Message
 from nlg_plugin.profile.frame import Frame
@@ -31,7 +32,7 @@ from nlg_plugin.server import model_queue, service, wording_cache
 from nlg_plugin.server.app import create_app
 from nlg_plugin.server.auth import read_credentials
 from nlg_plugin.server.settings import Settings
-from nlg_plugin.wording.drafting import Candidate, Draft
+from nlg_plugin.wording.request import Candidate, Draft
 
 RULES = """\
 rules: [{response: utter_year, table: cast, where: {title: movie}, focus: year}]
@@ -62,7 +63,7 @@ class Models:
         self.before()
         plan = (0, 1) if order.sample.pin == "first" else (1, 0)
         frame = Frame(("", " ~ ", "."), plan)
-        return Draft((frame,), (Candidate(plan, frame, "adds a name: 'Secret'"),))
+        return Draft((frame,), (Candidate(frame, "adds a name: 'Secret'"),))
 
 
 @pytest.fixture
@@ -116,7 +117,7 @@ def test_other_models_or_a_damaged_cache_are_worded_again(start, models, tmp_pat
 
 
 def test_the_cache_is_bounded(tmp_path, monkeypatch):
-    monkeypatch.setattr(wording_cache, "MOST_ENTRIES", 20)
+    monkeypatch.setattr(disk_cache, "MOST_ENTRIES", 20)
     cache = wording_cache.WordingCache(tmp_path / "w", "")
     for key in range(101):
         cache.put(key, Draft((), ()))

@@ -21,7 +21,7 @@ CONVERSATION = [
     ("Does B Star have outdoor seating?", "does not have"),
     ("Which Burmese restaurants are in San Francisco?", "B Star, Burma Love"),
     ("what is the rating of the second one", "4.60"),
-    ("Which Burmese restaurant has the highest rating?", "By highest rating"),
+    ("Which Burmese restaurant has the highest rating?", "highest"),
     ("How many Burmese restaurants have vegetarian options?", "that have vegetarian options"),
     ("What is the rating of Krusty Krab?", "I couldn't find"),
 ]

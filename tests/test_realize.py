@@ -21,14 +21,14 @@ def test_the_plan_orders_and_selects():
 def test_lists_booleans_and_nulls():
     facts = {"name": "Ritz", "owner": ["A", "B"], "has_pool": False, "note": None}
     assert realize(facts, use_models=False).text == (
-        "Ritz has the owner A and B and does not have pool."
+        "Ritz has the owners A and B and does not have pool."
     )
 
 
 def test_triples_with_a_repeated_predicate():
     triples = [["Ada", "mentor", "Bo"], ["Bo", "mentor", "Cy"]]
     reply = realize(triples, ["mentor", "mentor"], use_models=False)
-    assert reply.text == "The mentor of Ada is Bo. The mentor of Bo is Cy."
+    assert reply.text == "Ada's mentor is Bo. Bo's mentor is Cy."
 
 
 @pytest.mark.parametrize(

@@ -83,12 +83,11 @@ def test_domain_responses_equal_rasas_own(domain_only, name):
     [
         (
             "who_played_character_movie",
-            "Keanu Reeves is the actor of the entry whose role is Neo and whose title is "
-            "The Matrix.",
+            "Keanu Reeves is the actor of The Matrix (role Neo).",
         ),
         (
             "stale_slot_movie_from_previous_turn",
-            "Sigourney Weaver is the actor of the entry whose role is Ripley.",
+            "Sigourney Weaver is the actor of the entry with the role Ripley.",
         ),
         ("pronoun_it_no_entities", "The year of The Matrix is 1999."),
         ("unicode_entity", "The year of Amélie is 2001."),

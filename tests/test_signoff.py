@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,7 @@ FILES = ("--rules", "rules.yml", "--wording", "wording.yml")
 @pytest.fixture
 def drafted(cli, cast, write):
     write("rules.yml", RULES)
-    cli("wording", "draft", *FILES, "--no-models")
+    cli("wording", "draft", *FILES, "--sentences", "--no-models")
 
 
 def edit(old, new):
@@ -55,7 +56,7 @@ def served(cli, monkeypatch):
 
 def test_a_draft_has_placeholders_a_sample_and_no_approval(cli, cast, write, drafter):
     write("rules.yml", RULES)
-    cli("wording", "draft", *FILES)
+    cli("wording", "draft", *FILES, "--sentences")
     [entry] = entries()
     assert entry["options"][0]["drafted_by"] == "generator"
     for option in entry["options"]:
@@ -76,9 +77,9 @@ def test_drafting_again_keeps_edits_and_adds_what_is_new(cli, drafted, write):
     edit("approved: false", "approved: true  # checked by legal")
     edit("text: The year of", "text: The release year of")
     before = Path("wording.yml").read_text()
-    assert "Added 0 " in cli("wording", "draft", *FILES, "--no-models")
+    assert "Added 0 " in cli("wording", "draft", *FILES, "--sentences", "--no-models")
     write("rules.yml", RULES + MORE)
-    assert "Added 2 " in cli("wording", "draft", *FILES, "--no-models")
+    assert "Added 2 " in cli("wording", "draft", *FILES, "--sentences", "--no-models")
     assert Path("wording.yml").read_text().startswith(before)
     assert [entry.get("several") for entry in entries()] == [None, None, ["name"]]
 
@@ -96,7 +97,7 @@ def test_check_lists_what_is_not_covered(cli, drafted):
         (" is {year}.", " is unknown.", "does not state {year}"),
         ("{year}", "{yaer}", "did you mean 'year'"),
         ("approved: true", "approved: yes", "must be true or false"),
-        ("version: 1", "version: 2", "upgrade nlg-plugin"),
+        ("version: 2", "version: 3", "upgrade nlg-plugin"),
     ],
 )
 def test_a_bad_edit_is_named_and_the_file_is_kept(cli, drafted, old, new, message):
@@ -110,7 +111,7 @@ def test_empty_cells_and_yes_no_columns_are_covered(cli, write, root):
     cli("kb", "load", root / "kb/elements.csv")
     rule = "{response: r, table: elements, where: {name: e}, focus: is_metal, say: [discovered_by]}"
     write("rules.yml", f"rules: [{rule}]")
-    cli("wording", "draft", *FILES, "--no-models")
+    cli("wording", "draft", *FILES, "--sentences", "--no-models")
     edit("approved: false", "approved: true")
     options = {"rules": "rules.yml", "wording": "wording.yml", "use_models": False}
     iron, nitrogen = (nlg_plugin.ask(f"Is {e} a metal?", **options) for e in ("iron", "nitrogen"))
@@ -125,3 +126,42 @@ def test_variety_is_repeatable_and_moves_with_the_conversation(drafted, served, 
     assert {source for _, source in said} == {"generator"}
     assert said[0] != said[1]
     assert said[:2] == said[2:]
+
+
+PARCELS = "ref,weight_kg,city,is_fragile,carrier,items\nA1,14,Oslo,yes,DHL,2\nB2,3,Rome,no,UPS,1\n"
+PARCEL_RULES = """\
+tables: {parcels: {subject: ref}}
+rules:
+  - {response: a, table: parcels, where: {ref: ref}, focus: carrier, say: [is_fragile, items]}
+  - {response: b, table: parcels}
+"""
+
+
+@pytest.mark.parametrize("flags", [(), ("--no-models",)])
+def test_a_table_is_signed_off_in_a_line_a_column(cli, write, flags):
+    cli("kb", "load", write("parcels.csv", PARCELS))
+    write("rules.yml", PARCEL_RULES)
+    assert "Added 6 " in cli("wording", "draft", *FILES, *flags)
+    assert "not approved" in cli("check", *FILES, "--approved-only", fails=True)
+    edit("approved: false", "approved: true")
+    cli("check", *FILES, "--approved-only")
+    assert "Added 0 " in cli("wording", "draft", *FILES, *flags)
+
+
+def test_approved_phrases_are_joined_and_an_unapproved_one_is_not_said(cli, write):
+    cli("kb", "load", write("parcels.csv", PARCELS))
+    write("rules.yml", PARCEL_RULES)
+    columns = {
+        "carrier": {"says": "{it} goes by {}.", "approved": True},
+        "is_fragile": {"says": "{it} may break.|{it} is sturdy.", "approved": True},
+        "items": {"says": "{it} holds {} things.", "approved": True},
+        "city": {"says": "{it} was stolen in {}.", "approved": False},
+    }
+    group = {"table": "parcels", "row": {"name": "parcel {ref}", "approved": True}}
+    write("wording.yml", json.dumps({"version": 2, "phrases": [group | {"columns": columns}]}))
+    options = {"rules": "rules.yml", "wording": "wording.yml", "use_models": False}
+    reply = nlg_plugin.ask("What is the carrier of B2?", **options)
+    assert reply.text == "Parcel B2 is sturdy, holds 1 thing and goes by UPS."
+    assert reply.source == "approved"
+    reply = nlg_plugin.ask("What is the city of B2?", **options)
+    assert (reply.text, reply.source) == ("Parcel B2 is in Rome.", "plain")

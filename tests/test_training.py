@@ -10,7 +10,6 @@ from transformers import AutoTokenizer, T5Config, T5ForConditionalGeneration
 
 from nlg_plugin.models.adapters import pretrained
 from nlg_plugin.models.generator import encoding
-from nlg_plugin.models.judge.lexicon import Lexicon
 from nlg_plugin.models.planner.model import Planner
 from nlg_plugin.training import corpus
 from nlg_plugin.training.corruption import Corrupter
@@ -73,15 +72,14 @@ def test_a_users_own_generator_is_trained_and_served(cli, recipe, tokenizer, mon
     monkeypatch.setenv("NLG_PLUGIN_CACHE", "cache")
     folder = Path(cli("train", "generator", recipe("generator", "tiny")).strip()).resolve()
     reply = json.loads(cli("ask", "Who directed Heat?", "--models", folder, "--json", "--explain"))
-    assert reply["source"] == "plain"  # four steps teach it nothing, and the checks see that
-    assert "dropped: a marker is missing" in str(reply["explanation"])
+    # Four steps teach it nothing, but it can only choose among true sentences.
+    assert (reply["source"], reply["text"]) == ("generator", "Michael Mann directed Heat.")
 
 
 def test_the_judge_trains_on_labelled_mistakes(cli, recipe, root):
     cli(
         "train", "judge", recipe("judge", more=f"labelled: {root}/training/mistakes/labelled.jsonl")
     )
-    assert "rol" in Lexicon.read(Path("runs/judge")).labels_by_word["play"]
     assert load_file("runs/judge/weights.safetensors")["head.weight"].shape[0] == 2
 
 

@@ -7,4 +7,3 @@ batch_size: 4
 learning_rate: 0.0015
 steps: 1100
 save_every: 50
-threshold: 0.35

@@ -59,7 +59,7 @@ def adapt(
     random.Random(0).shuffle(examples)
     held = examples[: min(hold_out, len(examples) // 5)]
     before = _worded(held, load_models(models))
-    adaptation.adapt(examples[len(held) :], load_models(models), starts, steps, out)
+    adaptation.adapt(examples[len(held) :], starts, steps, out)
     forget_models()
     after = _worded(held, load_models(out))
     for (content, frame), old, new in zip(held, before, after, strict=True):
@@ -92,7 +92,8 @@ def _examples(file: Path, table: str | None, db: str | None, rules: Path | None)
 
 
 def _worded(examples: "list[Example]", drafter: "Drafter") -> list[str]:
-    from nlg_plugin.wording.writer import SentenceRequest, Writer
+    from nlg_plugin.wording.request import request_for
+    from nlg_plugin.wording.writer import Writer
 
-    replies = (Writer(drafter).write(SentenceRequest(content, content)) for content, _ in examples)
+    replies = (Writer(drafter).write(request_for(content, None)) for content, _ in examples)
     return [f"{reply.text}  [{reply.source}]" for reply in replies]

@@ -1,12 +1,11 @@
 """`evaluate`."""
 
-import json
 from pathlib import Path
-from typing import Literal, TextIO
+from typing import Literal
 
 import click
 
-from nlg_plugin.cli import benchmarks, options
+from nlg_plugin.cli import benchmarks, options, wording_measures
 from nlg_plugin.errors import NlgError
 
 
@@ -37,41 +36,6 @@ def frames(
 
 
 @evaluate.command()
-@click.argument("cases", type=options.PATH)
-@click.option("--labels", type=options.PATH, help="Labels.  [default: CASES_labels.jsonl]")
-@click.option(
-    "--unlabelled", type=click.File("w", encoding="utf-8"),
-    help="Write the sentences that have no label yet to this file.",
-)  # fmt: skip
-@options.models
-@options.device
-@options.no_models
-@options.as_json
-def wording(
-    cases: Path,
-    labels: Path | None,
-    unlabelled: TextIO | None,
-    models: Path | None,
-    no_models: bool,
-    as_json: bool,
-) -> None:
-    """The generator's share, and the false and awkward rates, on tables outside training."""
-    from nlg_plugin.assembly import load_models
-    from nlg_plugin.evaluation import wording_scores
-    from nlg_plugin.wording.writer import Writer
-
-    beside = cases.with_name(f"{cases.stem}_labels.jsonl")
-    known = wording_scores.read_labels(labels or beside) if labels or beside.exists() else {}
-    if not (plans := wording_scores.read_cases(cases)):
-        raise NlgError(f"{cases} holds no cases; name a file like training/wording_eval/dev.jsonl")
-    outcomes = wording_scores.run(plans, Writer(None if no_models else load_models(models)))
-    if unlabelled:
-        for item in wording_scores.unlabelled(outcomes, known):
-            print(json.dumps(item, ensure_ascii=False), file=unlabelled)
-    options.report(wording_scores.score(outcomes, known, with_models=not no_models), as_json)
-
-
-@evaluate.command()
 @click.argument("tables", type=options.PATH)
 @options.models
 @options.device
@@ -83,6 +47,7 @@ def candidates(tables: Path, models: Path | None) -> None:
     from nlg_plugin.training import mistakes
 
     questions, drafter = mistakes.read_questions(tables), load_models(models)
+    assert drafter.generator
     for content in tqdm(questions, desc="plans", mininterval=5):
         for line in mistakes.candidates(content, drafter.planner, drafter.generator):
             click.echo(line)
@@ -151,5 +116,5 @@ def questions(
     options.report({name: scores.evaluate(asked, model) for name, asked in sets.items()}, as_json)
 
 
-for _command in (benchmarks.webnlg, benchmarks.totto, benchmarks.pairs):
+for _command in (benchmarks.webnlg, benchmarks.totto, benchmarks.pairs, *wording_measures.COMMANDS):
     evaluate.add_command(_command)

@@ -1,5 +1,6 @@
 """`wording draft` and `check`."""
 
+import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from nlg_plugin.errors import NlgError
 if TYPE_CHECKING:
     from nlg_plugin.kb.store import KnowledgeBase
     from nlg_plugin.rules.rule import RuleSet
+
+_MOST_LISTED = 20
 
 
 def _open(db: str | None, rules: Path | None) -> "tuple[KnowledgeBase, RuleSet]":
@@ -35,13 +38,19 @@ def wording() -> None:
     "--wording", "path", type=options.PATH, default="wording.yml", show_default=True,
     help="File to write or add to.",
 )  # fmt: skip
+@click.option("--sentences", is_flag=True, help="Draft every whole sentence, and no phrases.")
 @options.models
 @options.device
 @options.no_models
 def draft(
-    db: str | None, rules: Path | None, path: Path, models: Path | None, no_models: bool
+    db: str | None,
+    rules: Path | None,
+    path: Path,
+    sentences: bool,
+    models: Path | None,
+    no_models: bool,
 ) -> None:
-    """Write each rule's wordings to a file. Edits and approvals in it are kept."""
+    """Write the rules' phrases to a file. Edits and approvals in it are kept."""
     from nlg_plugin.assembly import writer_for
     from nlg_plugin.planning.shapes import needed
     from nlg_plugin.wording import signoff
@@ -49,7 +58,9 @@ def draft(
 
     kb, rule_set = _open(db, rules)
     shapes = kb.read(lambda snapshot: needed(snapshot, rule_set))
-    added = signoff.draft(path, shapes, Writer() if no_models else writer_for(rule_set, models))
+    requests = {shape: request for shape, (_, request) in shapes.items()}
+    writer = Writer() if no_models else writer_for(rule_set, models)
+    added = signoff.draft(path, requests, writer, by_phrase=not sentences)
     click.echo(f"Added {added} entries to {path}. Approve them, then pass --wording {path}.")
 
 
@@ -71,6 +82,7 @@ def check(
     from nlg_plugin.rasa.domain import read_domain
     from nlg_plugin.rasa.validation import problems
     from nlg_plugin.wording.approved import ApprovedWording, read_approved
+    from nlg_plugin.wording.writer import Writer
 
     kb, rule_set = _open(db, rules)
     responses = read_domain(domain) if domain else None
@@ -80,11 +92,16 @@ def check(
     if any(problem.is_error for problem in found):
         raise click.exceptions.Exit(1)
     shapes = kb.read(lambda snapshot: needed(snapshot, rule_set))
-    approved = read_approved(wording) if wording else ApprovedWording()
-    uncovered = [shape for shape in shapes if not approved.texts(shape)]
-    for shape in uncovered:
-        rule, _ = shapes[shape]
-        click.echo(f"{rule.origin}: {rule.response}: not approved: {shape}")
+    writer = Writer(approved=read_approved(wording) if wording else ApprovedWording())
+    shapes = {s: (rule, r) for s, (rule, r) in shapes.items() if not Writer().settled(r)}
+    uncovered = [shape for shape, (_, request) in shapes.items() if not writer.settled(request)]
+    lines = (
+        f"{shapes[s][0].origin}: {shapes[s][0].response}: not approved: {s}" for s in uncovered
+    )
+    for line in itertools.islice(lines, _MOST_LISTED):
+        click.echo(line)
+    if len(uncovered) > _MOST_LISTED:
+        click.echo(f"... and {len(uncovered) - _MOST_LISTED} more.")
     covered = len(shapes) - len(uncovered)
     click.echo(f"The files are valid. {covered} of {len(shapes)} wordings are approved.")
     if uncovered and approved_only:

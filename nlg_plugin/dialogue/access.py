@@ -11,9 +11,11 @@ from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message, saying
+from nlg_plugin.planning.voice import sheets_of
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.sheet import Sheets
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Match, Operator
 from nlg_plugin.query.scope import Scope
@@ -30,6 +32,7 @@ class Access:
     rule: Rule
     rows: ScopedRows
     samples: Samples
+    sheets: Sheets
     bound: tuple[Condition, ...]
     open_holes: Mapping[Hole, Open]
     has_key: bool  # the user typed a hidden column's value, such as a PIN
@@ -75,9 +78,10 @@ def open_access(
             samples = shared.samples(are_private=profile.is_private)
         else:
             samples = Samples(rows.first_rows(), profile, are_private=True)
+        sheets = sheets_of(kb, rules, profile)
     except Incomparable as error:
         return declined(error, rule, profile, scope)
-    return Access(rule, rows, samples, tuple(bound), open_holes, has_key)
+    return Access(rule, rows, samples, sheets, tuple(bound), open_holes, has_key)
 
 
 def declined(error: Incomparable, rule: Rule, profile: Profile, scope: Scope) -> Message:

@@ -45,7 +45,8 @@ def best_answer(
     # Where the focus is in doubt, a rule for just one of the likely columns decides.
     columns = [focus.column] if focus.column else focus.likely
     written = [like for column in columns if (like := worded_like(asking, rules, column))]
-    if len(written) == 1 and best.reader.counted(best.reading) is None:
+    is_look_up = best.reader.counted(best.reading) is None
+    if len(written) == 1 and is_look_up and not best.reader.asks_about(best.reading):
         answer = prepared(written[0])
         return written[0], answer if isinstance(answer, Message) else answer.message()
     return asking, best.message()

@@ -78,7 +78,12 @@ class Context:
     def _query(self, conditions: Conditions) -> Query:
         rule = self.access.rule
         return Query(
-            conditions, focus=rule.focus, counts=rule.count, sort=rule.sort, limit=rule.limit
+            conditions,
+            focus=rule.focus,
+            counts=rule.count,
+            sort=rule.sort,
+            limit=rule.limit,
+            describes=rule.describes,
         )
 
     def _fresh(self) -> Iterator[Condition]:

@@ -4,7 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.dialogue.access import Access
-from nlg_plugin.planning.found import MOST_ROWS, Found, Lacking, is_ranked, stated_columns
+from nlg_plugin.planning.found import (
+    MOST_ROWS,
+    Found,
+    Lacking,
+    are_level,
+    is_ranked,
+    stated_columns,
+    tellable,
+)
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.query.query import Condition, Match, Operator, Query, Result, Row, overlaid, seeking
@@ -113,24 +121,28 @@ class Finder:
         ranked = is_ranked(query)
         given = [*sought, *query.ranged, self._subject] if ranked else [*sought]
         given += self._rows.profile.hints.naming
+        given += tellable(query, self._scope, self._access.samples) if query.describes else ()
         columns = stated_columns(self._rule, query.focus, given, self._scope.columns)
         # Counting a whole table only to say which row comes first is not worth its time.
         totalled = bool(conditions) or not ranked or "several" in self._rule.otherwise
+        shown, is_cut = query.limit or MOST_ROWS, bool(ranked and query.sort)
         page = Query(
             conditions,
             columns or self._scope.columns,
             # Two rows that tie are still two things, unless they are one subject's.
             distinct=not ranked or self._subject in sought or bool(self._access.samples.repeats),
             sort=query.sort,
-            limit=query.limit or MOST_ROWS,
+            limit=shown + is_cut,  # one more, to see a tie
             totalled=totalled,
         )
         result = self._rows.run(page)
         if result.total > 1:
             result = self._narrower(page, result, query.focus) or result
-        return Found(
-            query if totalled else replace(query, totalled=False), result.rows, result.total
+        query = query if totalled else replace(query, totalled=False)
+        is_tied = len(result.rows) > shown and are_level(
+            query, self._rows.profile, result.rows[-2:]
         )
+        return Found(query, result.rows[:shown], result.total, is_tied=is_tied)
 
     def _narrower(self, page: Query, result: Result, focus: str | None) -> Result | None:
         """The rows that are named as was written, or else those that have the answer."""

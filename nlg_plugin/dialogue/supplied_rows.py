@@ -10,12 +10,13 @@ from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
 from nlg_plugin.english.folding import fold
 from nlg_plugin.planning import no_answer
-from nlg_plugin.planning.found import MOST_ROWS, Found, is_ranked, stated_columns
+from nlg_plugin.planning.found import MOST_ROWS, Found, are_level, is_ranked, stated_columns
 from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.sentences import message_for
 from nlg_plugin.profile.inference import infer_type
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.sheet import Sheets
 from nlg_plugin.profile.types import ColumnType
 from nlg_plugin.query.query import Incomparable, Query, Row, Sort, seeking
 from nlg_plugin.rules.rule import Rule
@@ -31,7 +32,7 @@ def supplies_rows(rule: Rule, turn: Turn) -> bool:
     return not rows or any(isinstance(row, dict) and asked <= row.keys() for row in rows)
 
 
-def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples) -> Message:
+def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets | None) -> Message:
     """The rule's `where` only names columns to state."""
     profile = samples.profile
     if asking := missing_value(rule, profile.columns, turn):
@@ -51,13 +52,20 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples) -> Message:
         rows = _sorted(rows, rule.sort, kind)
         samples = samples.with_type(column, kind)
     filled = [column for column in sayable if any(row[column] for row in rows)]
-    query = Query(focus=rule.focus, counts=rule.count, sort=rule.sort, limit=rule.limit)
+    query = Query(
+        focus=rule.focus,
+        counts=rule.count,
+        sort=rule.sort,
+        limit=rule.limit,
+        describes=rule.describes,
+    )
     named = [
         profile.subject,
         *profile.hints.naming,
         *(condition.column for condition in rule.where),
     ]
     given = [c for c in filled if c in named] if rule.is_settled or rule.say else filled
+    given += [c for c in filled if c not in profile.personal] if rule.describes else ()
     ranked_by = query.ranged if is_ranked(query) else []
     columns = stated_columns(rule, rule.focus, [*given, *ranked_by], sayable)
     distinct = list(dict.fromkeys(tuple(row[column] for column in columns) for row in rows))
@@ -78,8 +86,10 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples) -> Message:
     }
     query = replace(query, conditions=seeking(shared))
     total += len(listed[_MOST_SUPPLIED:])
-    found = Found(query, shown, total, rows[0] if len(rows) == 1 else None)
-    message = message_for(found, voice_of(rule, samples, turn))
+    cut = [dict(zip(columns, cells, strict=True)) for cells in distinct[len(shown) - 1 :][:2]]
+    is_tied = len(cut) == 2 and are_level(query, samples.profile, cut)
+    found = Found(query, shown, total, rows[0] if len(rows) == 1 else None, is_tied=is_tied)
+    message = message_for(found, voice_of(rule, samples, sheets, turn))
 
     def widen(row: Row, _: list[str]) -> Row | None:
         return next(full for full in rows if row.items() <= full.items())

@@ -90,6 +90,8 @@ class TableAnswer:
                 return replace(query, focus=focus_again, counts=again.counts)
         if (counted := self.reader.counted(self.reading)) is not None:
             return replace(query, counts=True, focus=counted or None)
+        if self._rule.offers_everything and self.reader.asks_about(self.reading):
+            return replace(query, describes=True)
         known = Query(overlaid(given.context, query.conditions)).sought
         closed = [*known, *(condition.column for condition in self._access.bound)]
         focus, spoken = self.focus(closed), context.spoken
@@ -118,7 +120,7 @@ class TableAnswer:
         if asking := missing_value(rule, profile.columns, self._turn):
             return asking
         found = self._finder.look_up(given.query, given.context)
-        voice = voice_of(rule, self._access.samples, self._turn)
+        voice = voice_of(rule, self._access.samples, self._access.sheets, self._turn)
         message = self._which_spelling(found) or self._which_one(given, found)
         if message is None and not found.rows and self._access.has_key:
             message = saying("no_match", "no_row")

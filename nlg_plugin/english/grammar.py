@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from inflex import Noun, Verb
+
 AUXILIARIES = frozenset("is are was were does do did has have can will".split())
 PREPOSITIONS = frozenset(
     "about above across after against along among around as at before below between by during "
@@ -23,10 +25,9 @@ FUNCTION_WORDS = (
 
 NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
 
-_PLURALS = {"people": "person", "children": "child", "men": "man", "women": "woman", "feet": "foot"}
-_PLURALS |= {"lives": "life", "shelves": "shelf", "buses": "bus", "statuses": "status"}
-_PLURALS |= {"movies": "movie", "calories": "calorie", "cookies": "cookie", "ties": "tie"}
-_PLURALS |= {"heroes": "hero", "campuses": "campus", "bonuses": "bonus", "quizzes": "quiz"}
+_IRREGULAR_PLURALS = frozenset("people children men women feet".split())
+# The library would end these in y.
+_IE_NOUNS = frozenset("movie calorie cookie tie pie rookie smoothie selfie brownie hoodie".split())
 _NOT_PLURAL = frozenset("series species news gas lens alias canvas plus celsius mbps gbps".split())
 
 _VAGUE_TABLES = frozenset("items records rows values details results exports stats".split())
@@ -38,26 +39,28 @@ def words_of(text: str) -> list[str]:
 
 def is_plural(word: str) -> bool:
     word = word.lower()
-    if word in _PLURALS:
+    if word in _IRREGULAR_PLURALS:
         return True
     if len(word) < 4 or word in _NOT_PLURAL or word in FUNCTION_WORDS:
         return False
     return word.endswith("s") and not word.endswith(("ss", "us", "is", "ics"))
 
 
+@lru_cache(maxsize=20_000)
 def singular(word: str) -> str:
     if not is_plural(word):
         return word
-    if word in _PLURALS:
-        return _PLURALS[word]
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes")) else word[:-1]
+    return word[:-1] if word[:-1] in _IE_NOUNS else str(Noun(word).singular())
 
 
+@lru_cache(maxsize=4096)
 def plural(noun: str) -> str:
-    irregular = {one: many for many, one in _PLURALS.items()}
-    return noun if is_plural(noun) else irregular.get(noun) or _with_s(noun)
+    """Of a noun phrase's head: "bills of lading"."""
+    head, of, rest = noun.partition(" of ")
+    before, space, last = head.rpartition(" ")
+    if not last or is_plural(last):
+        return noun
+    return before + space + (f"{last}s" if last.isupper() else Noun(last).plural()) + of + rest
 
 
 def row_noun(table: str) -> str:
@@ -65,14 +68,22 @@ def row_noun(table: str) -> str:
     return singular(last) if is_plural(last) and last not in _VAGUE_TABLES else "entry"
 
 
+@lru_cache(maxsize=1024)
 def third_person(verb: str) -> str:
-    return {"have": "has", "do": "does", "go": "goes"}.get(verb) or _with_s(verb)
+    return str(Verb(verb).singular())
 
 
-def _with_s(word: str) -> str:
-    if re.search(r"[^aeiou]y$", word):
-        return word[:-1] + "ies"
-    return word + ("es" if word.endswith(("s", "x", "z", "ch", "sh")) else "s")
+@lru_cache(maxsize=1024)
+def plural_verb(verb: str) -> str:
+    """ "are" for "is", and "go" for "goes". A past form stays."""
+    if verb.endswith("n't"):
+        return f"{plural_verb(verb[:-3])}n't"
+    return str(Verb(verb).plural()) if verb.endswith("s") else verb
+
+
+@lru_cache(maxsize=1024)
+def present_participle(verb: str) -> str:
+    return str(Verb(plural_verb(verb)).pres_part())
 
 
 @lru_cache(maxsize=20_000)
@@ -89,19 +100,18 @@ def content_stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words_of(text) if word not in FUNCTION_WORDS)
 
 
+@lru_cache(maxsize=4096)
 def article(phrase: str) -> str:
     """ "a" or "an", by the sound that `phrase` probably starts with."""
-    phrase = unicodedata.normalize("NFKD", phrase).lstrip("\"'“‘($£€")
+    phrase = unicodedata.normalize("NFKD", phrase[:40]).lstrip("\"'“‘($£€")
     if number := re.match(r"\d+", phrase):
         digits = number[0]
         eleven = digits[:2] in ("11", "18") and (len(digits) % 3 == 2 or len(digits) == 4)
         return "an" if digits[0] == "8" or eleven else "a"
     if re.match(r"[A-Z]{1,3}(?![A-Za-z\u0300-\u036f])", phrase):
         return "an" if phrase[0] in "AEFHILMNORSX" else "a"
-    lower = phrase.lower()
-    if re.match(r"eu|ewe|onc?e\b|uni(?![nm]|d[a-z]{3})|u[bkrst][aeiou]|ukr", lower):
-        return "a"
-    return "an" if re.match(r"[aeiou]|hour|honest|hono|heir", lower) else "a"
+    word = re.match(r"[a-z]+", re.sub(r"[\u0300-\u036f]", "", phrase.lower()))
+    return str(Noun(word[0]).indef_article()) if word else "a"
 
 
 def join_list(items: Sequence[str], word: str = "and") -> str:

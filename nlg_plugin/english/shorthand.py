@@ -22,7 +22,9 @@ _SHORT_FORMS = dict(
         "abbrev=abbreviation|qtr=quarter|wk=week|mth=month|yrs=years|hrs=hours|mins=minutes|"
         "svc=service|mfg=manufacturing|pos=position|sev=severity|env=environment|"
         "idx=index|img=image|lvl=level|seq=sequence|attr=attribute|prob=probability|"
-        "accel=acceleration|recv=received|rcvd=received|assoc=association|bday=birthday"
+        "accel=acceleration|recv=received|rcvd=received|assoc=association|bday=birthday|"
+        "mkt=market|wkly=weekly|mthly=monthly|yld=yield|wks=weeks|chg=change|tbl=table|"
+        "incl=included|avail=available"
     ).split("|")
 )
 _ACRONYMS = frozenset(
@@ -65,3 +67,7 @@ def _known_words() -> frozenset[str]:
     """Words that headers in the frame corpus use, and English words that only look compound."""
     listed = (Path(__file__).parent / "header_words.txt").read_text(encoding="utf-8").split()
     return frozenset(listed) | _SHORT_FORMS.keys() | _HEADS | _LEADS
+
+
+def is_header_word(word: str) -> bool:
+    return word in _known_words() or word.removesuffix("s") in _known_words()

@@ -8,8 +8,11 @@ from tqdm import tqdm
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.training import corpus
 from nlg_plugin.training.planner import shuffled
-from nlg_plugin.wording.drafting import MOST_FACTS, Drafter
-from nlg_plugin.wording.writer import SentenceRequest, Writer
+from nlg_plugin.wording.drafting import Drafter
+from nlg_plugin.wording.request import request_for
+from nlg_plugin.wording.writer import Writer
+
+_MOST_FACTS = 5
 
 
 def evaluate(
@@ -18,16 +21,17 @@ def evaluate(
     """Each frame gives one plan, which the generator must follow. Its words are not used."""
     rng = random.Random(0)
     schemas = corpus.read_schemas(frames, split)
-    examples = [e for e in corpus.examples(schemas, rng) if 1 < len(e[1].plan) <= MOST_FACTS]
+    examples = [e for e in corpus.examples(schemas, rng) if 1 < len(e[1].plan) <= _MOST_FACTS]
     rng.shuffle(examples)
     examples = examples[:limit]
     writer = Writer(drafter)
+    assert drafter.generator
     ordered = stated = generated = planned = unplanned = 0
     for example in tqdm(examples, desc="plans", mininterval=5):
         content, plan = shuffled(corpus.with_focus(example, rng), rng, extra=False)
-        first = drafter.draft(content, plan, 1).candidates[0]
-        reply = writer.write(SentenceRequest(content, content, plan=plan))
-        ordered += first.frame.plan == plan
+        [first] = drafter.generator.frames(content, plan, 1)
+        reply = writer.write(request_for(content, plan))
+        ordered += first.plan == plan
         values = [fact.value for fact in content.facts if fact.kind is not Kind.YES_NO]
         stated += reply.plan == content.keys(plan) and all(v in reply.text for v in values)
         generated += reply.source == "generator"

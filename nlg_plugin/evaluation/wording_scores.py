@@ -1,126 +1,78 @@
-"""Measures how often served replies are false or awkward, against blind labels."""
+"""Measures served replies, and the planner's picks, against blind labels."""
 
-import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from tqdm import tqdm
 
-from nlg_plugin.kb.files.table_file import open_table
-from nlg_plugin.planning.sentences import Voice
-from nlg_plugin.profile.hints import TableHints
-from nlg_plugin.profile.profile import Profile
-from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples
-from nlg_plugin.profile.types import TEXT
-from nlg_plugin.query.query import Row
-from nlg_plugin.rules.rule import Rule
-from nlg_plugin.training.json_lines import read_records
-from nlg_plugin.training.schedule import public_data
-from nlg_plugin.wording.reply import Reply
-from nlg_plugin.wording.writer import SentenceRequest, Writer
+from nlg_plugin.evaluation.wording_cases import MeasuredTable, label_key, serve
+from nlg_plugin.wording.describing import TOLD
+from nlg_plugin.wording.writer import Writer
 
 
-@dataclass(frozen=True)
-class Case:
-    id: str
-    row: Row
-    request: SentenceRequest
+@dataclass
+class Scores:
+    """`unlabelled` is for a labeller, in a form and an order that hide where each came from."""
+
+    report: dict[str, object] = field(default_factory=dict)
+    unlabelled: dict[str, dict[str, object]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """`unchecked` is the generator's first choice, or None when its markers are broken."""
-
-    case: Case
-    served: Reply
-    unchecked: str | None
-
-
-@dataclass(frozen=True)
-class Label:
-    true: bool
-    natural: bool
-
-
-Labels = dict[str, Label]
-
-
-def label_key(case: Case, text: str) -> str:
-    """A digest, so that the label files hold no cell of other people's tables."""
-    return f"{case.id}:{hashlib.sha256(text.encode()).hexdigest()[:10]}"
-
-
-def read_labels(path: Path) -> Labels:
-    return dict(read_records(path, lambda r: (r["key"], Label(r["true"], r["natural"]))))
-
-
-def read_cases(path: Path) -> list[Case]:
-    def case(record: dict[str, Any]) -> Case:
-        file = path.parent / "tables" / record["file"]
-        file = file if file.exists() else public_data() / "tables" / record["file"]
-        with open_table(file, encoding=record.get("encoding")) as source:
-            cells = zip(range(SAMPLE_ROWS), source.rows, strict=False)
-            rows = [dict(zip(source.columns, row, strict=True)) for _, row in cells]
-        profile = Profile(TableHints(record["table"]), dict.fromkeys(source.columns, TEXT))
-        samples = Samples(rows, profile, are_private=False)
-        stated = {record["focus"], *record["given"], *record["say"]}
-        row = {column: cell for column, cell in rows[record["row"]].items() if column in stated}
-        voice = Voice(Rule(record["id"], profile.name), samples, record["answer"])
-        return Case(record["id"], row, voice.sentence(samples.hints.facts(row), record["focus"]))
-
-    return read_records(path, case)
+def replies(
+    tables: Sequence[MeasuredTable], writer: Writer, labels: Mapping[str, str], *, with_hints: bool
+) -> Scores:
+    scores, sources = Scores(), Counter[str]()
+    marks: dict[str, list[str]] = {"all": [], "one column": [], "several": []}
+    for table in tqdm(tables, desc="tables", mininterval=5):
+        for served in serve(table, writer, with_hints=with_hints):
+            case, text = served.case, served.body["text"]
+            sources[served.body["nlg"]["source"]] += 1
+            stated = case.get("plan") or [*case["given"], *case.get("say", ()), case["focus"]]
+            if (key := label_key(table, text)) in labels:
+                marks["all"].append(labels[key])
+                is_several = len(stated) > len(case["given"]) + 1
+                marks["several" if is_several else "one column"].append(labels[key])
+            else:
+                cells = {column: served.row[column] for column in stated}
+                shown = {"table": table.name, "headers": list(served.row), "cells": cells}
+                scores.unlabelled[key] = {"key": key, **shown, "text": text}
+    scores.report = {"tables": len(tables), "sources": dict(sources)}
+    for name, some in marks.items():
+        shares = {
+            m: round(some.count(m[0].upper()) / len(some), 4) for m in ("natural", "false") if some
+        }
+        scores.report[name] = {"labelled": len(some), **shares}
+    return scores
 
 
-def run(cases: list[Case], writer: Writer) -> list[Outcome]:
-    outcomes = []
-    for case in tqdm(cases, desc="plans", mininterval=5):
-        unchecked = None
-        if writer.drafter:
-            first = writer.drafter.draft(case.request.sample, None, 1).candidates[0]
-            if first.frame.plan == first.plan:
-                unchecked = first.frame.fill(case.request.content.facts)
-        outcomes.append(Outcome(case, writer.write(case.request), unchecked))
-    return outcomes
-
-
-def unlabelled(outcomes: list[Outcome], labels: Labels) -> list[dict[str, object]]:
-    """Sentences for a labeller, in an order and a form that do not show where each came from."""
-    sheet: dict[str, dict[str, object]] = {}
-    for outcome in outcomes:
-        case = outcome.case
-        for text in filter(None, (outcome.served.text, outcome.unchecked)):
-            if (key := label_key(case, text)) not in labels:
-                sheet[key] = {
-                    "key": key,
-                    "table": case.request.table,
-                    "row": case.row,
-                    "text": text,
-                }
-    return [sheet[key] for key in sorted(sheet)]
-
-
-def score(outcomes: list[Outcome], labels: Labels, *, with_models: bool) -> dict[str, object]:
-    """Rates are over labelled sentences. A first choice with broken markers counts as false."""
-    served = [(o.served, labels.get(label_key(o.case, o.served.text))) for o in outcomes]
-    before = [
-        labels.get(label_key(o.case, o.unchecked)) if o.unchecked else Label(False, False)
-        for o in outcomes
-    ]
-    after = [label for _, label in served]
-    return {
-        "plans": len(outcomes),
-        "tables": len({outcome.case.request.table for outcome in outcomes}),
-        "unlabelled": len(unlabelled(outcomes, labels)),
-        "generator_share": round(sum(r.source == "generator" for r, _ in served) / len(served), 4),
-        "false_before_checks": _rate(before, lambda x: not x.true) if with_models else None,
-        "false_after_checks": _rate(after, lambda label: not label.true),
-        "awkward": _rate(after, lambda label: not label.natural),
-        "false_replies": [f"{r.text} ({r.source})" for r, x in served if x and not x.true],
-    }
-
-
-def _rate(labels: list[Label | None], counts: Callable[[Label], bool]) -> float | None:
-    known = [label for label in labels if label]
-    return round(sum(map(counts, known)) / len(known), 4) if known else None
+def descriptions(
+    tables: Sequence[MeasuredTable], writer: Writer, labels: Mapping[str, str]
+) -> Scores:
+    """The planner's columns against the table's first, for one row of each table."""
+    scores, outcomes = Scores(), Counter[str]()
+    for table in tqdm(tables, desc="tables", mininterval=5):
+        case = {"row": table.cases[0]["row"], "given": table.cases[0]["given"], "describe": True}
+        [served] = serve(replace(table, cases=[case]), writer, with_hints=False)
+        free = [
+            column for column, cell in served.row.items() if cell and column not in case["given"]
+        ]
+        ours = [column for column in served.body["nlg"]["plan"] if column in free]
+        pair = sorted([ours, free[: max(TOLD, len(ours))]], key=lambda p: label_key(table, str(p)))
+        key = label_key(table, str(pair))
+        if pair[0] == pair[1]:
+            outcomes["same"] += 1
+        elif key in labels:
+            outcomes["won" if labels[key] == "AB"[pair.index(ours)] else "lost"] += 1
+        else:
+            a, b = ({column: served.row[column] for column in plan} for plan in pair)
+            about = {column: served.row[column] for column in case["given"]}
+            scores.unlabelled[key] = {
+                "key": key,
+                "table": table.name,
+                "about": about,
+                "A": a,
+                "B": b,
+            }
+    scores.report = {"tables": len(tables), **{o: outcomes[o] for o in ("won", "lost", "same")}}
+    return scores

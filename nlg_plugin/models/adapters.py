@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,12 @@ def pretrained(auto_class: Any, name: str) -> Any:
             f"cannot load the base model {name!r} ({first_line(error)}); "
             "connect to huggingface.co once, or pass --no-models"
         ) from error
+
+
+@cache
+def shared_tokenizer(name: str) -> Any:
+    """For those that only split and join tokens, which is safe from any thread."""
+    return pretrained(transformers.AutoTokenizer, name)
 
 
 def _whole(loaded: Any) -> Any:

@@ -1,5 +1,6 @@
 """A model folder: `manifest.json`, and the trained tensors in fp16 in `weights.safetensors`."""
 
+import hashlib
 import json
 import os
 from dataclasses import asdict, dataclass, field
@@ -21,6 +22,16 @@ TRIPLES = "triples"  # the `input` of a planner that learnt from graphs
 def cache_folder() -> Path:
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "nlg-plugin"
     return Path(os.environ.get(CACHE_VARIABLE) or default)
+
+
+def weights_digest(folder: Path) -> str:
+    try:
+        weights = (folder / WEIGHTS).read_bytes()
+    except OSError as error:
+        raise NlgError(
+            f"cannot read {folder / WEIGHTS} ({error.strerror}); restore the folder or train again"
+        ) from error
+    return hashlib.sha256(Manifest.read(folder).base.encode() + weights).hexdigest()[:20]
 
 
 @dataclass(frozen=True)

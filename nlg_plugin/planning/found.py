@@ -4,10 +4,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Operator, Query, Row
+from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.rule import Rule
 
 MOST_ROWS = 5
+
+_MOST_TELLABLE = 40  # columns
 
 
 class Lacking(NamedTuple):
@@ -23,7 +28,8 @@ class Found:
     """The first rows that answer `query`, and their total.
 
     `for_text` has the columns of the rule's `text`, when the matches agree on all of them.
-    `corrected` maps each misspelt value to the one that was used.
+    `corrected` maps each misspelt value to the one that was used. A ranking `is_tied` when the
+    next row is level with its last.
     """
 
     query: Query
@@ -32,12 +38,28 @@ class Found:
     for_text: Row | None = None
     corrected: Mapping[str, str] = field(default_factory=dict)
     lacking: tuple[Lacking, ...] = ()
+    is_tied: bool = False
 
 
 def is_ranked(query: Query) -> bool:
     """Whether the answer is a pick of the matching rows, which the reply must own up to."""
     compares = any(condition.operator is not Operator.IS for condition in query.conditions)
     return compares or bool(query.sort and query.limit)
+
+
+def are_level(query: Query, profile: Profile, rows: Sequence[Row]) -> bool:
+    """Whether they tie in the query's order."""
+    if not query.sort or not (kind := profile.types[query.sort.column]).has_size:
+        return False
+    return len({kind.size(row.get(query.sort.column) or "") for row in rows}) == 1
+
+
+def tellable(query: Query, scope: Scope, samples: Samples) -> list[str]:
+    """To describe a row. Nobody volunteers a person's details, nor one part of a film's cast."""
+    subject = samples.profile.subject
+    varying = samples.repeats if query.sought.keys() <= {subject} else set()
+    offered = scope.named - samples.profile.personal - varying
+    return [subject, *[column for column in scope.columns if column in offered][:_MOST_TELLABLE]]
 
 
 def stated_columns(

@@ -13,8 +13,9 @@ from nlg_plugin.profile.values import fact_of
 from nlg_plugin.query.trace import Attempt, Trace
 from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.reply import Reply
+from nlg_plugin.wording.request import SentenceRequest, request_for
 from nlg_plugin.wording.screen import REFUSED
-from nlg_plugin.wording.writer import SentenceRequest, Writer
+from nlg_plugin.wording.writer import Writer
 
 logger = logging.getLogger(__name__)
 
@@ -86,7 +87,7 @@ def _sentences(content: Content, plan: Plan) -> Iterator[SentenceRequest]:
         runs[-1].append(fact)
     for run in runs:
         row = Content(_row(run), subject=0)
-        yield SentenceRequest(row, row, plan=tuple(range(len(row.facts))))
+        yield request_for(row, tuple(range(len(row.facts))))
 
 
 def _faults(text: str, content: Content, plan: Plan) -> Iterator[str]:

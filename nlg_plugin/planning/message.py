@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.english.sentences import SENTENCES
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.query.query import Row
 from nlg_plugin.query.trace import Trace
-from nlg_plugin.wording.writer import SentenceRequest
+from nlg_plugin.wording.request import SentenceRequest
 
 Button = dict[str, str]
 
@@ -22,7 +23,8 @@ class Line:
 
     def text(self, reworded: Mapping[str, str]) -> str:
         frame = Frame.parse(reworded.get(self.key) or SENTENCES[self.key], list(self.values))
-        return frame.join(list(self.values.values()).__getitem__)
+        text = frame.join(list(self.values.values()).__getitem__)
+        return capitalize(text) if text.startswith(("the ", "your ")) else text
 
 
 def line(key: str, **values: str) -> Line:

@@ -9,7 +9,8 @@ from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.triples import is_graph
 from nlg_plugin.wording.reply import Reply
-from nlg_plugin.wording.writer import SentenceRequest, Writer
+from nlg_plugin.wording.request import request_for
+from nlg_plugin.wording.writer import Writer
 
 
 def realize(
@@ -33,4 +34,4 @@ def realize(
 def write(writer: Writer, content: Content, plan: Plan | None) -> Reply:
     if is_graph(content.facts):
         return write_graph(writer, content, plan)
-    return writer.write(SentenceRequest(content, content, plan=plan))
+    return writer.write(request_for(content, plan))

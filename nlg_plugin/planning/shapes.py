@@ -1,20 +1,21 @@
-"""Lists the sentences that a set of rules can need, other than those made of their own phrases."""
+"""Lists the sentences that a set of rules can need."""
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.planning.found import stated_columns
-from nlg_plugin.planning.sentences import Voice, may_list
+from nlg_plugin.planning.found import stated_columns, tellable
+from nlg_plugin.planning.sentences import may_list
+from nlg_plugin.planning.voice import Voice, sheets_of
 from nlg_plugin.profile.facts import Fact, Kind, Position
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples, stand_in
 from nlg_plugin.profile.values import fact_of, list_fact
-from nlg_plugin.query.query import Row
+from nlg_plugin.query.query import Query, Row, seeking
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.offering import constant_scope
 from nlg_plugin.rules.rule import Rule, RuleSet
 from nlg_plugin.wording.approved import Shape
-from nlg_plugin.wording.writer import SentenceRequest
+from nlg_plugin.wording.request import SentenceRequest
 
 
 def needed(kb: Snapshot, rules: RuleSet) -> dict[Shape, tuple[Rule, SentenceRequest]]:
@@ -32,8 +33,8 @@ def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
     requests = [request for _, request in _requests(kb, rules, SAMPLE_ROWS)]
     for rule in (rule for rule in rules.rules if rule.brief and not rule.table):
         facts = [fact_of(name, name) for name in rule.outside_values(())]
-        voice = Voice(rule, Samples.without_rows(), rule.answer or "last", facts)
-        requests.append(voice.sentence([], rule.focus))
+        voice = Voice(rule, Samples.without_rows(), None, rule.answer or "last", facts)
+        requests.append(voice.sentence([], Query(focus=rule.focus)))
     distinct = {request.shape: request for request in requests}.values()
 
     def rarity(request: SentenceRequest) -> tuple[bool, bool]:
@@ -58,17 +59,21 @@ def _requests(
         outside = [fact_of(name, name) for name in rule.outside_values(profile.columns)]
         answers: list[Position] = [rule.answer] if rule.answer else ["last", "first"]
         for focus, answer in itertools.product(_focuses(rule, scope), answers):
-            voice = Voice(rule, samples, answer, outside)
+            voice = Voice(rule, samples, sheets_of(kb, rules, profile), answer, outside)
             for given in _givens(rule, focus, scope, profile.subject):
-                columns = stated_columns(
-                    rule, focus, [*given, *profile.hints.naming], scope.columns
+                sought = [c for c in given if not rule.sort or c != rule.sort.column]
+                query = Query(
+                    seeking(dict.fromkeys(sought, ())), focus=focus, describes=rule.describes
                 )
+                told = tellable(query, scope, samples) if rule.describes else ()
+                stated = [*given, *told, *profile.hints.naming]
+                columns = stated_columns(rule, focus, stated, scope.columns)
                 for facts in _fact_sets(
                     patterns[rule.table, scope], columns, focus, given, samples
                 ):
                     said = list(map(stand_in, facts)) if samples.are_private else facts
-                    if not (request := voice.sentence(said, focus)).composed:
-                        yield rule, request
+                    is_listed = any(f.key == focus and f.kind is Kind.LIST for f in facts)
+                    yield rule, voice.sentence(said, query, of_several=is_listed)
 
 
 def _one_of_each_pattern(rows: Iterable[Row]) -> list[Row]:

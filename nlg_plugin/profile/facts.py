@@ -42,13 +42,21 @@ class Fact:
 
 @dataclass(frozen=True)
 class Content:
-    """The facts of one sentence. `focus` is the answer and `subject` names the row."""
+    """The facts of one sentence. `focus` is the answer and `subject` names the row.
+
+    The row was found by the `given` facts. `varying` ones differ between one subject's rows, and
+    `optional` ones may be left out. With `of_several`, the focus lists several rows' answers.
+    """
 
     facts: tuple[Fact, ...]
     table: str = ""
     focus: int | None = None
     answer: Position | None = None
     subject: int | None = None
+    given: Plan = ()
+    varying: Plan = ()
+    optional: Plan = ()
+    of_several: bool = False
 
     @property
     def pin(self) -> Position | None:
@@ -64,4 +72,5 @@ class Content:
         return tuple(self.facts[index].key for index in plan)
 
     def with_facts(self, facts: tuple[Fact, ...]) -> "Content":
-        return Content(facts, self.table, self.focus, self.answer, self.subject)
+        roles = self.focus, self.answer, self.subject, self.given, self.varying, self.optional
+        return Content(facts, self.table, *roles, self.of_several)

@@ -23,10 +23,14 @@ _SINGULAR_VERBS = {"are": "is", "were": "was", "have": "has"}
 
 @dataclass(frozen=True)
 class Frame:
-    """`words[i]` stands before the value of fact `plan[i]`, and `words[-1]` after the last."""
+    """`words[i]` stands before the value of fact `plan[i]`, and `words[-1]` after the last.
+
+    The words themselves say the `silent` facts, each a yes or a no, so nothing is put in for those.
+    """
 
     words: tuple[str, ...]
     plan: Plan
+    silent: Plan = ()
 
     @classmethod
     def parse(cls, text: str, keys: Sequence[str]) -> "Frame":
@@ -57,12 +61,26 @@ class Frame:
         escaped = tuple(text.replace("{", "{{").replace("}", "}}") for text in self.words)
         return Frame(escaped, self.plan).join(lambda index: "{" + facts[index].key + "}")
 
+    def spoken(self) -> "Frame":
+        """Without a place for the silent facts."""
+        words, plan = [self.words[0]], []
+        for index, after in zip(self.plan, self.words[1:], strict=True):
+            if index in self.silent:
+                words[-1] += after
+            else:
+                plan.append(index)
+                words.append(after)
+        return Frame(tuple(words), tuple(plan))
+
     def fill(self, facts: Sequence[Fact]) -> str:
         """Put the values in. Only the frame's own words are mended, never a value."""
         words = list(self.words)
         values = []
         for at, index in enumerate(self.plan):
             fact = facts[index]
+            if index in self.silent:
+                values.append("")
+                continue
             if fact.kind is Kind.YES_NO and follows_auxiliary(words[at]):
                 words[at], words[at + 1] = _polarity(words[at], words[at + 1], fact.value == "yes")
                 values.append("")

@@ -9,6 +9,7 @@ from nlg_plugin.english.headers import header_words, label_of
 from nlg_plugin.profile.facts import Content, Fact, Kind, Position
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_state
+from nlg_plugin.profile.words import Words
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,11 @@ class TableHints:
         return frozenset([*self.owner, *(c for c, hint in self.columns.items() if hint.hidden)])
 
     @cached_property
-    def has_words(self) -> bool:
-        """Whether the developer gave a name or a phrase."""
-        return bool(self.row_name) or any(hint.says for hint in self.columns.values())
+    def words(self) -> Words:
+        """The developer's own."""
+        labels = {column: hint.label for column, hint in self.columns.items() if hint.label}
+        phrases = {column: hint.says for column, hint in self.columns.items() if hint.says}
+        return Words(self.row, self.row_name, (), labels, phrases, subject=self.subject)
 
     @property
     def noun(self) -> str:

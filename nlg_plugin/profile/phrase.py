@@ -8,7 +8,7 @@ from nlg_plugin.errors import NlgError
 IT, VALUE = "{it}", "{}"
 
 _POSSESSED = (
-    re.compile(r"[Tt]he (?P<head>[^{}]+?) (?:of|for) \{it\} (?P<rest>(?:is|are|was|were) .*)"),
+    re.compile(r"[Tt]he (?P<head>[^{}]+?) (?:of|for|in|at|by|on) \{it\} (?P<rest>[a-z].*)"),
     re.compile(r"\{it\}['’]s (?P<head>[^{}]+?) (?P<rest>(?:is|are|was|were) .*)"),
 )
 

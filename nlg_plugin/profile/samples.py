@@ -5,14 +5,15 @@ be reused, it does not depend on the order of requests, and no user's words reac
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from nlg_plugin.english.grammar import words_of
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.sheet import Cells, Sheet, Sheets, nobodys_text
+from nlg_plugin.profile.traits import trait
 from nlg_plugin.profile.types import TEXT, ColumnType
 from nlg_plugin.profile.values import list_fact
 
@@ -21,7 +22,6 @@ SAMPLE_ROWS = 100
 _OFTEN = 0.3
 
 _STAND_INS = {
-    Kind.TEXT: "Example",
     Kind.LIST: "Example and Sample",
     Kind.NUMBER: "12",
     Kind.ONE: "1",
@@ -31,10 +31,6 @@ _STAND_INS = {
     Kind.TIME: "17:30",
     Kind.YES_NO: "yes",
 }
-_TEXT_BY_LABEL = {"address": "1 Example Street", "email": "someone@example.com", "id": "A123"}
-_TEXT_BY_LABEL |= {"phone": "555-0123", "number": "A123", "code": "A123", "status": "open"}
-
-Cells = Mapping[str, str | None]
 
 
 class Samples:
@@ -77,6 +73,17 @@ class Samples:
         """The columns of which a subject often has several values, as a film has actors."""
         return self.many_valued(self.subject, None) if self.subject else set()
 
+    @cached_property
+    def sheets(self) -> Sheets:
+        columns = list(self.cells[0]) if self.cells else []
+        whole = Sheet.of(self.hints, columns, self.cells)
+        steady = [column for column in columns if column not in self.repeats]
+        if not self.repeats or len(steady) < 2:
+            return Sheets(whole)
+        hints = replace(self.hints, row=None, label=self.hints.column_label(self.profile.subject))
+        hints = hints if hints.label not in ("name", "title") else self.hints
+        return Sheets(whole, Sheet.of(hints, steady, self.cells), frozenset(self.repeats))
+
     def many_valued(self, subject: str, apart_from: str | None) -> set[str]:
         """The columns that often differ between rows of one subject, and so cannot identify it."""
         groups: dict[str | None, list[Cells]] = defaultdict(list)
@@ -93,14 +100,14 @@ class Samples:
         return {column for column, count in varied.items() if count >= _OFTEN * len(groups)}
 
     def like(self, content: Content) -> Content:
-        """The same columns and kinds of value, from the first row that fits best."""
+        """The same columns and traits of value, from the first row that fits best."""
         if self.are_private:
             return content.with_facts(tuple(map(stand_in, content.facts)))
-        shape = tuple((fact.key, fact.label, fact.kind) for fact in content.facts)
+        shape = tuple((fact.key, fact.label, trait(fact)) for fact in content.facts)
         if (facts := self._alike.get(shape)) is None:
 
             def fits(row: dict[str, Fact], fact: Fact) -> bool:
-                return fact.key in row and row[fact.key].kind is fact.kind
+                return fact.key in row and trait(row[fact.key]) == trait(fact)
 
             best = max(self.rows, key=lambda r: sum(fits(r, f) for f in content.facts), default={})
             facts = tuple(best[f.key] if fits(best, f) else self._other(f) for f in content.facts)
@@ -120,7 +127,7 @@ class Samples:
 
     def _other(self, fact: Fact) -> Fact:
         column = self.column(fact.key)
-        if same := [other for other in column if other.kind is fact.kind]:
+        if same := [other for other in column if trait(other) == trait(fact)]:
             return same[0]
         if fact.kind is Kind.LIST and len(column) > 1:
             return list_fact(column[:2], 2)
@@ -128,7 +135,7 @@ class Samples:
 
 
 def stand_in(fact: Fact) -> Fact:
-    """A fact of the same kind that is nobody's."""
-    last = "".join(words_of(fact.label)[-1:])
-    by_label = _TEXT_BY_LABEL.get(last) if fact.kind is Kind.TEXT else None
-    return replace(fact, value=by_label or _STAND_INS[fact.kind])
+    """A fact with the same trait that is nobody's."""
+    kind, special = trait(fact)
+    text = nobodys_text(fact.label) if kind is Kind.TEXT else _STAND_INS[kind]
+    return replace(fact, value=special or text)

@@ -62,7 +62,7 @@ class Query:
 
     With `distinct`, rows that agree on `columns` are one. With `counts`, only the total is wanted:
     of rows, or of the different values of `focus`. Without `totalled`, the total need only show
-    whether there are more rows.
+    whether there are more rows. With `describes`, what to tell of the row is left to the planner.
     """
 
     conditions: tuple[Condition, ...] = ()
@@ -74,6 +74,7 @@ class Query:
     limit: int | None = None
     offset: int = 0
     totalled: bool = True
+    describes: bool = False
 
     @property
     def sought(self) -> dict[str, tuple[str, ...]]:

@@ -29,6 +29,13 @@ _RANKING = re.compile(
     re.IGNORECASE,
 )
 _CODE_WORD = re.compile(r"\b(id|ids|number|code|zip)\b", re.IGNORECASE)
+_ABOUT = re.compile(
+    r"\b((tell|know|say|hear)\b.*\babout|describe|info(rmation)?|details|overview)\b", re.IGNORECASE
+)
+_ABOUT_WORDS = content_stems(
+    "tell know say hear describe info information details overview me us i d more everything all "
+    "anything something bit little some any please give show get want would like could hi hello"
+)
 _ENOUGH_ROWS = 1000  # to tell which of two readings finds more
 
 
@@ -208,6 +215,8 @@ class QuestionReader:
         if reading.query.sort and may_name:
             closed.add(reading.query.sort.column)
             searches = True
+        if _ABOUT.search(reading.rest) and len(named := self._named(reading.rest, closed)) == 1:
+            return Focus(named[0], belief=1.0)
         numbered = {column for _, column in self.scanner.numbered_headers(reading.rest)} - closed
         numbered &= self._rows.scope.named
         if len(numbered) == 1:  # the model reads no digits
@@ -217,12 +226,18 @@ class QuestionReader:
         focus = self._model.focus(query_of([*parts, text[at:]], self._name, self._columns, shut))
         if focus.column or not searches:
             return focus
-        named = any(
+        is_named = any(
             content_stems(self._labels[c]) & content_stems(reading.rest)
             for c in focus.likely
             if c != self.subject
         )
-        return focus if named else Focus(self.subject)
+        return focus if is_named else Focus(self.subject)
+
+    def _named(self, text: str, closed: Collection[str]) -> list[str]:
+        """The offered columns whose whole label is in the text."""
+        said, offered = content_stems(text), self._rows.scope.named - {*closed}
+        labels = ((c, content_stems(label)) for c, label in self._labels.items() if c in offered)
+        return [column for column, stems in labels if stems and stems <= said]
 
     def counted(self, reading: Reading) -> str | None:
         """What "how many" counts: the different values of a column, or rows ("")."""
@@ -248,6 +263,13 @@ class QuestionReader:
             r"(?i)how many \w+s (did|has|have|does) \0+ (?!have|ha[sd])", reading.rest
         )
         return next(iter(free), "" if counts_rows else None)
+
+    def asks_about(self, reading: Reading) -> bool:
+        """ "Tell me about Heat" asks for no column in particular."""
+        asked = _ABOUT.search(reading.rest)
+        labels = " ".join(self._labels[column] for column in reading.query.sought)
+        others = content_stems(reading.rest) - _ABOUT_WORDS - self._nouns - content_stems(labels)
+        return bool(asked) and not others
 
     def claim(self, reading: Reading) -> tuple[str, Sought] | None:
         """For a question that only asks if two values go together: a column, and what to seek."""

@@ -45,7 +45,8 @@ class Spec(BaseModel):
     @classmethod
     def _check_keys(cls, value: Any) -> Any:
         written = value.get("version", cls.VERSION) if isinstance(value, dict) else cls.VERSION
-        if cls.VERSION and str(written) != str(cls.VERSION):  # first, as its keys may be new
+        # First, as its keys may be new. An earlier version only lacks some.
+        if cls.VERSION and str(written) not in map(str, range(1, cls.VERSION + 1)):
             ours = f"this release reads `version: {cls.VERSION}`, not {written!r}"
             raise fault(f"{ours}; correct it, or upgrade nlg-plugin", "version")
         known = {field.alias or name: field for name, field in cls.model_fields.items()}

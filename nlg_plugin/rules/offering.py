@@ -71,6 +71,14 @@ def rule_for_asking(rules: RuleSet, table: str) -> Rule:
     return Rule("", table, constants=shared)
 
 
+@lru_cache(maxsize=256)
+def table_scope(rules: RuleSet, profile: Profile) -> Scope:
+    """The table as a whole: all that is not hidden, in the rows that `ask` would read."""
+    unsaid = profile.never_said | profile.secrets
+    columns = tuple(column for column in profile.columns if column not in unsaid)
+    return Scope(columns, rule_for_asking(rules, profile.name).constants)
+
+
 def worded_like(asking: Rule, rules: RuleSet, focus: str) -> Rule | None:
     """`asking` with the wording of a rule for this focus that adds no condition of its own."""
     for rule in rules.on(asking.table):

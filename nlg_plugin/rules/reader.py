@@ -150,6 +150,8 @@ def _rule(spec: RuleSpec, node: Node, tables: Tables) -> Rule:
         say=() if brief else tuple(spec.say),
         plan=() if brief else tuple(spec.plan),
         text=spec.text,
+        prefers_text=spec.prefer_text,
+        describes=spec.describe,
         variety=spec.variety,
         brief=brief,
         sort=sort,

@@ -54,6 +54,8 @@ class Rule:
     say: tuple[str, ...] = ()
     plan: tuple[str, ...] = ()
     text: str | None = None
+    prefers_text: bool = False
+    describes: bool = False
     variety: int = 1
     brief: Brief | None = None
     sort: Sort | None = None
@@ -77,7 +79,7 @@ class Rule:
     @property
     def is_settled(self) -> bool:
         """Whether it says what to state. If not, the question must."""
-        return bool(self.focus or self.plan or self.brief or self.count)
+        return bool(self.focus or self.plan or self.brief or self.count or self.describes)
 
     @property
     def compares(self) -> bool:
@@ -85,7 +87,8 @@ class Rule:
 
     @property
     def offers_everything(self) -> bool:
-        return self.opens_table or not (self.is_settled or self.say or self.text)
+        is_open = self.opens_table or self.describes
+        return is_open or not (self.is_settled or self.say or self.text)
 
     def outside_values(self, columns: Collection[str]) -> list[str]:
         """The keywords in braces that the conversation must supply."""

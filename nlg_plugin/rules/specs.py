@@ -50,6 +50,9 @@ def _phrase(sentences: list[str]) -> list[str]:
     return sentences
 
 
+Says = Annotated[OneOrMore[Text], AfterValidator(_phrase)]
+
+
 class OperandSpec(Spec):
     value: OneOrMore[Annotated[str, BeforeValidator(_constant)]] = []
     entity: Text | None = None
@@ -112,6 +115,8 @@ class RuleSpec(Spec):
     say: OneOrMore[Text] = []
     plan: OneOrMore[Text] = []
     text: Text | None = None
+    prefer_text: Flag = False
+    describe: Flag = False
     variety: Annotated[int, between(1, MAX_VARIETY)] = 1
     sort: Text | None = None
     limit: Annotated[int, between(1, MAX_LIMIT)] | None = None
@@ -121,6 +126,15 @@ class RuleSpec(Spec):
     keywords: list[Text] | None = None
     pos: OneOrMore[Text] = []
     like: OneOrMore[Text] = []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.prefer_text and not self.text:
+            raise fault("`prefer_text` needs a `text`; add one", "prefer_text")
+        for key in ("focus", "plan", "count", "keywords"):
+            if self.describe and getattr(self, key):
+                raise fault(f"`describe` does not go with `{key}`; remove one", "describe")
+        return self
 
 
 class ColumnSpec(Spec):
@@ -132,7 +146,7 @@ class ColumnSpec(Spec):
     decimal: Annotated[Text, one_of(("point", "comma"), "decimal")] | None = None
     unknown: OneOrMore[Text] = []
     hidden: Flag | None = None
-    says: Annotated[OneOrMore[Text], AfterValidator(_phrase)] | None = None
+    says: Says | None = None
 
 
 class TableSpec(Spec):

@@ -50,7 +50,8 @@ class Node:
     def _child(self, step: str | int) -> "Node | None":
         value = self.value
         if isinstance(value, CommentedSeq) and isinstance(step, int):
-            line = value.lc.item(step)[0] + 1
+            place = (value.lc.data or {}).get(step)  # an item that code added has none
+            line = place[0] + 1 if place else self.line
             return Node(value[step], self.path, line, f"this item of {self.name}")
         for key in value if isinstance(value, CommentedMap) else ():
             if str(key) == step:

@@ -6,14 +6,14 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.server.metrics import Metrics
 from nlg_plugin.server.threads import Threads
 from nlg_plugin.server.wording_cache import WordingCache
-from nlg_plugin.wording.drafting import Draft
-from nlg_plugin.wording.writer import SentenceRequest, Writer
+from nlg_plugin.wording.request import Draft, SentenceRequest
+from nlg_plugin.wording.writer import Writer
 
 logger = logging.getLogger(__name__)
 
@@ -28,10 +28,10 @@ class ModelQueue:
     """`load(keywords)` gives a writer with the keyword model, or else with the generator."""
 
     def __init__(
-        self, load: Callable[[bool], Writer], cache: WordingCache, metrics: Metrics, threads: int
+        self, load: Callable[[bool], Writer], cache: WordingCache, metrics: Metrics
     ) -> None:
         self._load, self._cache, self._metrics = load, cache, metrics
-        self._threads = Threads("models", threads, MOST_WAITING)
+        self._threads = Threads("models", 1, MOST_WAITING)
         self._lock, self._loading = threading.Lock(), threading.Lock()
         self._drafts: OrderedDict[object, Draft] = OrderedDict()
         self._pending: dict[object, Future[None]] = {}
@@ -92,7 +92,7 @@ class ModelQueue:
                     if candidate.refusal:
                         self._metrics.count_rejection(candidate.refusal)
                 self._cache.put(request.shape, draft)
-                self._keep(request.shape, Draft(draft.frames, ()))
+                self._keep(request.shape, replace(draft, candidates=()))
             self._last_failed = False
         except Exception:  # whatever a model does, the user still gets a true reply
             self._last_failed = True

@@ -7,8 +7,9 @@ import threading
 import time
 from functools import partial
 
-from nlg_plugin.assembly import load_writer, model_folders
+from nlg_plugin.assembly import load_phrase_drafter, load_writer, model_folders
 from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.connections import DatabaseError
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.device import device_name
@@ -24,14 +25,14 @@ from nlg_plugin.server.reloading import Files
 from nlg_plugin.server.settings import Settings
 from nlg_plugin.server.warming import read_ahead
 from nlg_plugin.server.wording_cache import WordingCache, fingerprint
-from nlg_plugin.wording.writer import SentenceRequest, Writer
+from nlg_plugin.wording.request import SentenceRequest
+from nlg_plugin.wording.writer import Writer
 
 logger = logging.getLogger(__name__)
 
 RELOAD_SECONDS = 0.5
 
 _PING_SECONDS = 1.0
-_GPU_THREADS = 8  # so that there are sentences to batch
 
 
 class Service:
@@ -39,6 +40,7 @@ class Service:
         self.settings, self.files, self.metrics = settings, Files(settings), Metrics()
         self._lanes = Lanes()
         self._stopped, self._warm = threading.Event(), threading.Event()
+        self._is_drafting_tables = False
         self.queue = self._model_queue() if settings.use_models and self.files.pipeline.kb else None
 
     def start(self) -> None:
@@ -93,6 +95,9 @@ class Service:
     async def _drafted(
         self, queue: ModelQueue, requests: list[SentenceRequest], deadline: float
     ) -> bool:
+        if self._is_drafting_tables:
+            self.metrics.fallbacks.labels("deadline").inc()
+            return False
         drafting = [queue.submit(request) for request in requests]
         if all(drafting) and queue.state != "stalled":
             waits = [asyncio.wrap_future(future) for future in drafting if future]
@@ -115,7 +120,7 @@ class Service:
         cache = WordingCache(
             cache_folder() / "wordings", fingerprint(model_folders(folder).values(), device)
         )
-        return ModelQueue(load, cache, self.metrics, _GPU_THREADS if device == "cuda" else 1)
+        return ModelQueue(load, cache, self.metrics)
 
     def _watch(self) -> None:
         while not self._stopped.wait(RELOAD_SECONDS):
@@ -146,9 +151,26 @@ class Service:
 
     def _word_ahead(self, pipeline: Pipeline, kb: KnowledgeBase, queue: ModelQueue) -> None:
         """One shape at a time, so that a request waits behind one at most."""
-        for request in kb.read(lambda snapshot: likely_requests(snapshot, pipeline.rules)):
+        writer = pipeline.writer
+        requests = [
+            writer.with_approved_words(request)
+            for request in kb.read(lambda snapshot: likely_requests(snapshot, pipeline.rules))
+            if request.is_draftable and (request.content.optional or not writer.settled(request))
+        ]
+        self._draft_tables([request for request in requests if not queue.drafted(request)])
+        for request in requests:
             if self._stopped.is_set() or pipeline is not self.files.pipeline:
                 return
-            wanted = request.is_draftable and not pipeline.writer.approved_texts(request)
-            if wanted and not queue.drafted(request) and (drafting := queue.submit(request)):
+            if not queue.drafted(request) and (drafting := queue.submit(request)):
                 drafting.result()
+
+    def _draft_tables(self, requests: list[SentenceRequest]) -> None:
+        """Before the generator is loaded, so that the two are not in memory at once."""
+        self._is_drafting_tables = True
+        try:
+            for sheet in dict.fromkeys(request.sheet for request in requests if request.sheet):
+                load_phrase_drafter(self.settings.models).words(sheet)
+        except NlgError as error:  # the queue then meets it too, and reports the models as failed
+            logger.error("Could not draft phrases: %s", error)
+        finally:
+            self._is_drafting_tables = False

@@ -5,11 +5,21 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, stem
-from nlg_plugin.models.judge.lexicon import own_words
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
 from nlg_plugin.profile.facts import Content, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.training.corpus import Example
+
+_NEUTRAL = content_stems("listed entry value item record called named number")
+
+
+def own_words(content: Content, frame: Frame) -> dict[str, str]:
+    """The content words that neither a label nor the table's name gives, by their roots."""
+    labels = " ".join(content.facts[index].label for index in frame.plan)
+    given = content_stems(labels) | content_stems(content.table) | _NEUTRAL
+    words = (word for word in words_of(" ".join(frame.words)) if word not in FUNCTION_WORDS)
+    return {stem(word): word for word in words if stem(word) not in given}
+
 
 _WORD = re.compile(r"[a-z]+|\0|[.,]")
 

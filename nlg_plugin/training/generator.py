@@ -1,27 +1,18 @@
 """Trains the generator to write the words between the markers."""
 
 import random
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from transformers import AutoTokenizer
-
 from nlg_plugin.english.grammar import stem, words_of
-from nlg_plugin.models import adapters
 from nlg_plugin.models.encoding import fact_text
-from nlg_plugin.models.generator.encoding import generator_target, marker
 from nlg_plugin.models.generator.network import Seq2Seq
-from nlg_plugin.models.generator.shortlist import write_outputs
-from nlg_plugin.models.judge.lexicon import own_words
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.answers import read_answers
 from nlg_plugin.training.corpus import Example
+from nlg_plugin.training.corruption import own_words
 from nlg_plugin.training.public import public_examples
 from nlg_plugin.training.recipe import Recipe
-from nlg_plugin.wording.drafting import MOST_FACTS
-
-_OUTPUT_TOKENS = 1500
 
 
 def train(recipe: Recipe, out: Path) -> None:
@@ -41,11 +32,6 @@ def train(recipe: Recipe, out: Path) -> None:
         return [_maybe_unnamed(example, rng) for example in examples]
 
     loop.train(Seq2Seq, loop.frame_batches(epoch, _size, recipe), recipe, out)
-    tokenizer, rng = adapters.pretrained(AutoTokenizer, recipe.base), random.Random(recipe.seed)
-    frames = [frame for _, frame in [*answers, *corpus.examples(schemas, rng)]]
-    counts = Counter(token for frame in frames for token in generator_target(tokenizer, frame))
-    common = [token for token, _ in counts.most_common(_OUTPUT_TOKENS)]
-    write_outputs([*common, *map(marker, range(MOST_FACTS))], out)
 
 
 def _close_frames(schemas: list[corpus.Schema], count: int, rng: random.Random) -> list[Example]:

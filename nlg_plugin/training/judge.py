@@ -4,11 +4,10 @@ import random
 from pathlib import Path
 
 from nlg_plugin.models.judge.encoding import judge_input
-from nlg_plugin.models.judge.lexicon import Lexicon, own_words
 from nlg_plugin.models.judge.model import Judged, Scorer
 from nlg_plugin.training import corpus, loop
 from nlg_plugin.training.answers import read_answers
-from nlg_plugin.training.corruption import Corrupter
+from nlg_plugin.training.corruption import Corrupter, own_words
 from nlg_plugin.training.mistakes import read_labelled
 from nlg_plugin.training.recipe import Recipe
 
@@ -28,7 +27,6 @@ def train(recipe: Recipe, out: Path) -> None:
         some = [
             s for s in schemas + finishing if not answers or rng.random() < _FRAMES_BESIDE_ANSWERS
         ]
-        # The lexicon stops most wordings with more words of their own before they reach the judge.
         frames = [example for example in corpus.examples(some, rng) if len(own_words(*example)) < 2]
         items = labelled * _LABELLED_REPEATS
         for content, frame in [*answers, *frames]:
@@ -40,7 +38,6 @@ def train(recipe: Recipe, out: Path) -> None:
         return items + [Judged(*trap, False) for trap in traps if trap]
 
     loop.train(Scorer, loop.frame_batches(epoch, _size, recipe), recipe, out)
-    Lexicon.learn(drawn).write(out)
 
 
 def _size(item: Judged) -> int:

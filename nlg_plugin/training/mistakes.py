@@ -11,8 +11,10 @@ from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.training.json_lines import read_records
-from nlg_plugin.wording.drafting import CANDIDATES, Generator, Planner
+from nlg_plugin.wording.drafting import Generator, Planner
 from nlg_plugin.wording.screen import refusal
+
+CANDIDATES = 8
 
 _KEPT = 4  # of each plan's candidates: the first two, and two from further down the beam
 

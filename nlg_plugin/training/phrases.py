@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from nlg_plugin.models.phrases import encoding
-from nlg_plugin.models.phrases.encoding import Sampled, Wording
+from nlg_plugin.models.phrases.encoding import Wording
+from nlg_plugin.models.phrases.model import PhraseModel
 from nlg_plugin.models.phrases.network import Lesson, PhraseNetwork
 from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.sheet import Sampled
 from nlg_plugin.profile.values import fact_of
-from nlg_plugin.training import loop
+from nlg_plugin.training import loop, selector
 from nlg_plugin.training.corpus import Split, split_of
 from nlg_plugin.training.json_lines import read_records
 from nlg_plugin.training.recipe import PhraseRecipe
@@ -25,6 +27,7 @@ class PhrasedTable:
     name: str
     columns: tuple[Sampled, ...]
     wordings: tuple[Wording, ...]
+    describe: tuple[str, ...]  # the headers worth telling, in order
 
     @property
     def split(self) -> Split:
@@ -44,7 +47,8 @@ def _table(record: dict[str, Any]) -> PhrasedTable:
             kind, says = Kind.YES_NO, says[0].split("|")
         columns.append(Sampled(header, kind, cell))
         wordings.append(Wording(label, tuple(says)))
-    return PhrasedTable(record["table"], record["row"], record["name"], (*columns,), (*wordings,))
+    names = record["table"], record["row"], record["name"]
+    return PhrasedTable(*names, (*columns,), (*wordings,), (*record.get("describe", ()),))
 
 
 def lesson(table: PhrasedTable, rng: random.Random) -> Lesson:
@@ -65,3 +69,12 @@ def train(recipe: PhraseRecipe, out: Path) -> None:
         sorted_together=60,
     )
     loop.train(PhraseNetwork, stream, recipe, out)
+    if recipe.labelled and loop.start_accelerator().is_main_process:
+        pairs = [pair for t in tables for pair in zip(t.columns, t.wordings, strict=True)]
+        attested, labelled = selector.attested_in(pairs), selector.read_labelled(recipe.labelled)
+        examples = [
+            (offer.features, label)
+            for table, key, offer in selector.offered(labelled, PhraseModel(out), attested)
+            if (label := table.labels.get(key, {}).get(offer.text))
+        ]
+        selector.fit(examples, attested).write(out)

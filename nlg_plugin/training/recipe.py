@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.training.schedule import Schedule
@@ -24,6 +25,7 @@ class Recipe(Schedule):
     answers: Path | None = None
     public: tuple[tuple[str, int], ...] = ()
     labelled: Path | None = None
+    tables: Path | None = None
     lora_rank: int = 16
     threshold: float | None = None
     finish: Finish | None = None
@@ -59,8 +61,12 @@ class PhraseRecipe(Schedule):
 
     base: str
     tables: Path
+    labelled: Path | None = None  # for the selector, which is fitted afterwards
     lora_rank: int = 16
     threshold: float | None = None
 
     def manifest(self) -> Manifest:
         return Manifest(self.model, self.base, self.lora_rank, self.threshold, self.settings())
+
+    def settings(self) -> dict[str, Any]:
+        return {key: value for key, value in super().settings().items() if key != "labelled"}

@@ -10,6 +10,8 @@ from nlg_plugin.models.folder import Manifest
 
 DATA_VARIABLE = "NLG_PLUGIN_DATA"
 
+_OPTIONAL = ("constant_rate", "dropout", "tables")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Schedule:
@@ -28,7 +30,7 @@ class Schedule:
     def settings(self) -> dict[str, Any]:
         """What decides the weights, with no path of the machine that trained them."""
         unrecorded = ["save_every", "threshold"]
-        unrecorded += [key for key in ("constant_rate", "dropout") if not getattr(self, key)]
+        unrecorded += [key for key in _OPTIONAL if not getattr(self, key, None)]
         return {k: _portable(v) for k, v in asdict(self).items() if k not in unrecorded}
 
     def manifest(self) -> Manifest:

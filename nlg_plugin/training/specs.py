@@ -96,6 +96,7 @@ class _Frames(_OnBase):
     answers: Beside | None = None
     public: Annotated[ByName[Count], keys_among(PUBLIC_SETS)] = {}
     labelled: Beside | None = None
+    tables: Beside | None = None
     threshold: Fraction | None = None
     finish: _Finish | None = None
 
@@ -120,6 +121,7 @@ class _Phrases(_OnBase):
     BUILDS = PhraseRecipe
 
     tables: Beside
+    labelled: Beside | None = None
     threshold: Fraction | None = None
 
 

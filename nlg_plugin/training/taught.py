@@ -15,12 +15,14 @@ from nlg_plugin.profile.triples import is_graph
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.training.corpus import Example
 from nlg_plugin.training.datasets.entry import Entry
-from nlg_plugin.wording.approved import read_approved
-from nlg_plugin.wording.attachment import misused_label
-from nlg_plugin.wording.drafting import MOST_FACTS
+from nlg_plugin.wording.approved import Shape, read_approved
+from nlg_plugin.wording.request import SentenceRequest
 from nlg_plugin.wording.screen import refusal
+from nlg_plugin.wording.writer import Writer, by_grammar
 
 logger = logging.getLogger(__name__)
+
+MOST_FACTS = 5
 
 
 def from_pairs(entries: Iterable[Entry]) -> list[Example]:
@@ -30,11 +32,20 @@ def from_pairs(entries: Iterable[Entry]) -> list[Example]:
 
 def from_approved(path: Path, kb: Snapshot, rules: RuleSet) -> list[Example]:
     approved = read_approved(path)
+
+    def frames(shape: Shape, request: SentenceRequest) -> list[Frame]:
+        if texts := approved.texts(shape):
+            return [Frame.parse(text, _keys(request.sample)) for text in texts]
+        writer = Writer(approved=approved)
+        is_approved = (reply := writer.settled(request)) and reply.source == "approved"
+        first = by_grammar(writer.with_approved_words(request)).frames[0]
+        return [first] if is_approved and not first.silent else []
+
     return _servable(
-        (f"{path}: {text!r}", _stated(order.sample, Frame.parse(text, _keys(order.sample))))
-        for shape, (rule, order) in needed(kb, rules).items()
-        for text in approved.texts(shape)
+        (f"{path}: {frame.show(request.sample.facts)!r}", _stated(request.sample, frame))
+        for shape, (rule, request) in needed(kb, rules).items()
         if not rule.brief
+        for frame in frames(shape, request)
     )
 
 
@@ -72,16 +83,17 @@ def _stated(content: Content, frame: Frame) -> Example | str:
         return f"it states more than {MOST_FACTS} facts"
     kept = sorted(frame.plan)
     places = {index: at for at, index in enumerate(kept)}
-    content = replace(
-        content,
-        facts=tuple(content.facts[index] for index in kept),
+    content = Content(
+        tuple(content.facts[index] for index in kept),
+        content.table,
+        answer=content.answer,
         focus=None if content.focus is None else places.get(content.focus),
         subject=None if content.subject is None else places.get(content.subject),
     )
     frame = Frame(frame.words, tuple(places[index] for index in frame.plan))
     if content.pin and (not content.keeps_pin(frame.plan) or refusal(frame, content, frame.plan)):
         content = replace(content, focus=None, answer=None)
-    fault = refusal(frame, content, frame.plan) or misused_label(frame, content)
+    fault = refusal(frame, content, frame.plan)
     return f"a check would refuse it from a model ({fault})" if fault else (content, frame)
 
 

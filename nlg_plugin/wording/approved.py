@@ -5,9 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from nlg_plugin.profile.facts import Content, Kind, Plan
+from nlg_plugin.profile.phrase import Phrase
+from nlg_plugin.profile.words import Words
 from nlg_plugin.rules.reader import read_frame
 from nlg_plugin.rules.yaml_file import Node, read_yaml
-from nlg_plugin.wording.specs import OptionSpec, WordingFile
+from nlg_plugin.wording.naming import columns_in
+from nlg_plugin.wording.specs import OptionSpec, RowSpec, WordingFile
 
 
 @dataclass(frozen=True)
@@ -56,18 +59,62 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Group:
+    """A table's approved phrases. Those for `whole_rows` say what varies within a subject."""
+
+    table: str
+    whole_rows: bool
+    words: Words
+
+
+@dataclass(frozen=True)
 class ApprovedWording:
     by_shape: Mapping[Shape, tuple[str, ...]] = field(default_factory=dict)
+    groups: tuple[Group, ...] = ()
 
     def texts(self, shape: Shape) -> tuple[str, ...]:
         return self.by_shape.get(shape, ())
 
+    def words(self, table: str, content: Content) -> Words | None:
+        for group in self.groups:
+            if (group.table, group.whole_rows) == (table, bool(content.varying)):
+                keys = [fact.key for fact in content.facts]
+                naming = {
+                    column for name in group.words.drafted_names for column in columns_in(name)
+                }
+                if not group.whole_rows or (naming and naming <= {*keys}):
+                    return group.words.among(keys)
+        return None
+
 
 def read_approved(path: Path) -> ApprovedWording:
+    document = read_yaml(path)
     by_shape: dict[Shape, tuple[str, ...]] = {}
-    for shape, texts in read_entries(read_yaml(path)):
+    for shape, texts in read_entries(document):
         by_shape[shape] = (*by_shape.get(shape, ()), *texts)
-    return ApprovedWording(by_shape)
+    return ApprovedWording(by_shape, read_groups(document))
+
+
+def read_groups(document: Node, *, every: bool = False) -> tuple[Group, ...]:
+    """With what is approved, or with `every` line as if it were."""
+    groups = []
+    for at, group in enumerate(document.read(WordingFile).phrases):
+        lines = {key: line for key, line in group.columns.items() if every or line.approved}
+        row = group.row if group.row and (every or group.row.approved) else RowSpec()
+        if row.name:
+            node = document.at("phrases", at, "row")
+            naming = read_frame(row.name, node, columns_in(row.name)).plan
+            if not naming or len(set(naming)) < len(naming):
+                raise node.error('`name` has each of its columns once, in braces: "order {id}"')
+        words = Words(
+            row.noun,
+            None,
+            (row.name,) if row.name else (),
+            {key: line.label for key, line in lines.items() if line.label},
+            {key: Phrase.parse(line.says) for key, line in lines.items()},
+        )
+        groups.append(Group(group.table, group.whole_rows, words))
+    return tuple(groups)
 
 
 def read_entries(document: Node) -> Iterator[tuple[Shape, Iterator[str]]]:

@@ -15,8 +15,8 @@ from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording.attachment import misplaced_label
-from nlg_plugin.wording.drafting import Candidate, Draft
 from nlg_plugin.wording.keyword_screen import NEGATIONS, UNWANTED_PRONOUNS, keyword_refusal
+from nlg_plugin.wording.request import Candidate, Draft
 
 _BEAM = 8
 _MOST_CANDIDATES = 60
@@ -72,7 +72,7 @@ class KeywordDrafter:
                         or misplaced_label(frame, content)
                         or self._doubt(frame, content, from_bank=not brief.templates)
                     )
-                    drawn.append(Candidate(frame.plan, frame, refusal, sentence.score))
+                    drawn.append(Candidate(frame, refusal, sentence.score))
                     if len({c.frame for c in drawn if not c.refusal}) == variety:
                         break
                 if frames := tuple(dict.fromkeys(c.frame for c in drawn if not c.refusal)):

@@ -1,85 +1,124 @@
-"""Drafts a table's words: the row's noun and name, and each column's label and phrase."""
+"""Drafts a table's words: the row's noun and names, and each column's label and phrase."""
 
+import itertools
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Protocol
 
-from nlg_plugin.errors import NlgError
-from nlg_plugin.models.phrases.encoding import Sampled, Wording
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
+from nlg_plugin.english.headers import label_of
+from nlg_plugin.models.phrases.model import Drawn
+from nlg_plugin.models.phrases.selector import Selector
 from nlg_plugin.profile.facts import Kind
-from nlg_plugin.profile.phrase import Phrase
-from nlg_plugin.profile.samples import Samples, stand_in
-from nlg_plugin.wording.phrase_checks import refusal
+from nlg_plugin.profile.sheet import Sheet
+from nlg_plugin.profile.words import NO_WORDS, Words
+from nlg_plugin.wording.phrase_checks import is_label
+from nlg_plugin.wording.phrase_offers import Offer, Offers
+
+_SLOT = re.compile(r"\{([^{}]+)\}")
+_LEAST_NAME = 0.03  # of the drafter's belief
+# Rows of these may be named by their date alone.
+_DAILY = frozenset("day sol reading record observation report forecast measurement entry".split())
+_SURE_NOUN = 0.6  # of the beam's, for a noun that the table does not suggest
+_DISTINCT = 0.9  # the share of the rows that a name must tell apart
+_COST_OF_FALSE = 4  # natural replies
 
 
 class Model(Protocol):
-    threshold: float
-
-    def rows(self, table: str, columns: Sequence[Sampled]) -> list[tuple[str, str]]: ...
-
-    def wordings(
-        self, table: str, columns: Sequence[Sampled], at: int
-    ) -> list[tuple[Wording, float]]: ...
+    def drawn(self, sheet: Sheet) -> Drawn: ...
 
 
-@dataclass(frozen=True)
-class Drafted:
-    """`belief` is the probability of all the candidates with this phrase."""
+class PhraseDrafter:
+    def __init__(self, model: Model, selector: Selector) -> None:
+        self.model, self.selector = model, selector
+        self.words = lru_cache(maxsize=256)(self._words)
 
-    label: str
-    phrase: Phrase
-    belief: float
-
-
-class TableDrafter:
-    """The model sees only `columns`, and of a private table no cell."""
-
-    def __init__(self, model: Model, samples: Samples, columns: Sequence[str]) -> None:
-        self._model, self._samples, self._table = model, samples, samples.hints.shown_name
-        self._columns = [self._sampled(column) for column in columns]
-        self._headers = list(columns)
-        self._taken = {
-            hint.says.clauses[0].text for hint in samples.hints.columns.values() if hint.says
-        }
-
-    def row(self) -> tuple[str | None, str | None]:
-        """A noun, and the likeliest name that no row leaves empty and that tells rows apart."""
-        drawn, rows = self._model.rows(self._table, self._columns), self._samples.cells
-        different = len({tuple(row.values()) for row in rows})
-        for noun, name in drawn:
-            names = [tuple(row[c] for c in re.findall(r"\{([^{}]+)\}", name)) for row in rows]
-            if all(map(all, names)) and len(set(names)) >= 0.9 * different:
-                return noun, name
-        return drawn[0][0] if drawn else None, None
-
-    def column(self, header: str) -> Drafted | None:
-        """The likeliest phrase, if it passes the checks, is trusted, and is no other column's."""
-        best = max(self._candidates(header), key=lambda drafted: drafted.belief, default=None)
-        if best is None or best.belief < self._model.threshold:
-            return None
-        self._taken.add(best.phrase.clauses[0].text)
-        return best
-
-    def _candidates(self, header: str) -> Iterator[Drafted]:
-        at = self._headers.index(header)
-        drawn = self._model.wordings(self._table, self._columns, at)
-        is_yes_no = self._columns[at].kind == Kind.YES_NO
-        for wording, _ in drawn:
-            # A sentence that opens with the value is where roles get swapped, so none is kept.
-            says = ["|".join(wording.says)] if is_yes_no else list(wording.says[:1])
-            try:
-                phrase = Phrase.parse(says or [""])
-            except NlgError:
+    def _words(self, sheet: Sheet) -> Words:
+        """Only what the selector trusts. No two columns get the same phrase or label."""
+        if len(sheet.columns) < 2:
+            return NO_WORDS
+        drawn = self.model.drawn(sheet)
+        ranked = [
+            (merit, key, offer)
+            for key in sheet.columns
+            for offer in Offers(key, sheet, drawn, self.selector.attested)
+            if (merit := self._merit(offer)) is not None
+        ]
+        labels: dict[str, str] = {}
+        best: dict[str, Offer] = {}
+        own_labels = {fact.label.lower() for fact in sheet.facts.values()}
+        for _, key, offer in sorted(ranked, key=lambda item: -item[0]):
+            taken = own_labels | {label.lower() for label in labels.values()}
+            if offer.label and not offer.is_own and offer.label.lower() in taken:
                 continue
-            is_free = phrase.clauses[0].text not in self._taken
-            if is_free and not refusal(phrase, self._columns[at], self._headers):
-                alike = (p for other, p in drawn if other.says[:1] == wording.says[:1])
-                yield Drafted(wording.label, phrase, sum(alike))
+            if offer.label:
+                labels.setdefault(key, offer.label)
+            if offer.label or all(_claim(offer) != _claim(other) for other in best.values()):
+                best.setdefault(key, offer)
+        phrases = {key: offer.phrase for key, offer in best.items() if not offer.label}
+        noun = _noun(sheet, drawn)
+        names = [name for _, name, belief in drawn.rows if belief >= _LEAST_NAME]
+        dated = [key for key, column in sheet.columns.items() if column.kind == Kind.DATE]
+        if len(dated) == 1 and (noun or "day").rpartition(" ")[2] in _DAILY:
+            names.append(f"{{{dated[0]}}}")
+        return Words(
+            noun,
+            None,
+            tuple(usable_names(names, sheet, noun)),
+            {key: label for key, label in labels.items() if label != sheet.facts[key].label},
+            phrases,
+            {key: Kind(sheet.columns[key].kind) for key in phrases},
+        )
 
-    def _sampled(self, header: str) -> Sampled:
-        cell = next((cell for row in self._samples.cells if (cell := row[header])), "")
-        fact = self._samples.hints.fact(header, cell)
-        if self._samples.are_private:
-            cell = stand_in(fact).value
-        return Sampled(header, Kind.NUMBER if fact.kind is Kind.ONE else fact.kind, cell)
+    def _merit(self, offer: Offer) -> float | None:
+        natural, false = self.selector.odds(offer.features)
+        if offer.is_own:
+            return natural
+        return natural - _COST_OF_FALSE * false if false <= self.selector.threshold else None
+
+
+def _claim(offer: Offer) -> tuple[str, ...]:
+    """ "is made by" and "was made by" are one phrase."""
+    return (*(w for w in words_of(offer.text) if w not in ("is", "was", "a", "an", "the")),)
+
+
+def _suggested(sheet: Sheet) -> frozenset[str]:
+    headers = (label_of(column.header) for column in sheet.columns.values())
+    return content_stems(" ".join([sheet.table, *headers]))
+
+
+def _noun(sheet: Sheet, drawn: Drawn) -> str | None:
+    beliefs = Counter[str]()
+    for noun, _, belief in drawn.rows:
+        if is_label(noun):
+            beliefs[noun] += belief  # type: ignore[assignment]
+    for noun, belief in beliefs.most_common(1):
+        if content_stems(noun) <= _suggested(sheet) or belief > _SURE_NOUN * beliefs.total():
+            return noun
+    return None
+
+
+def usable_names(drawn: Iterable[str], sheet: Sheet, noun: str | None) -> Iterator[str]:
+    """Those that add no word of their own, and tell the rows apart."""
+    allowed = _suggested(sheet) | content_stems(noun or "")
+    names = [
+        name
+        for name in drawn
+        if (columns := _SLOT.findall(name))
+        and len({*columns} & {*sheet.columns}) == len(columns)
+        and re.fullmatch(r"[A-Za-z ,'()#-]*", words := _SLOT.sub(" ", name))
+        and {stem(word) for word in words_of(words) if word not in FUNCTION_WORDS} <= allowed
+    ]
+    different = len({tuple(row[key] for key in sheet.columns) for row in sheet.rows})
+    for name in dict.fromkeys([*names, *itertools.chain.from_iterable(map(_shorter, names))]):
+        cells = {tuple(row[key] for key in _SLOT.findall(name)) for row in sheet.rows}
+        if len(cells) >= _DISTINCT * different:
+            yield name
+
+
+def _shorter(name: str) -> Iterator[str]:
+    """ "the {year} {make} {model}" without one of the columns that lead up to the last."""
+    for slot in re.finditer(r"\{[^{}]+\} (?=\{)", name):
+        yield name[: slot.start()] + name[slot.end() :]

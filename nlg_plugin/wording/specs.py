@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 from pydantic import model_validator
 
 from nlg_plugin.errors import suggest
-from nlg_plugin.rules.fields import Flag, Spec, Text, fault, one_of
+from nlg_plugin.rules.fields import ByName, Flag, Spec, Text, fault, one_of
+from nlg_plugin.rules.specs import Says
 
 
 class OptionSpec(Spec):
@@ -36,8 +37,29 @@ class EntrySpec(Spec):
         return self
 
 
+class RowSpec(Spec):
+    noun: Text | None = None
+    name: Text | None = None
+    approved: Flag = False
+
+
+class PhraseSpec(Spec):
+    says: Says
+    label: Text | None = None
+    sample: Any = None
+    approved: Flag = False
+
+
+class GroupSpec(Spec):
+    table: Text
+    whole_rows: Flag = False
+    row: RowSpec | None = None
+    columns: ByName[PhraseSpec] = {}
+
+
 class WordingFile(Spec):
-    VERSION = 1
+    VERSION = 2
 
     version: Any
-    wordings: list[EntrySpec]
+    phrases: list[GroupSpec] = []
+    wordings: list[EntrySpec] = []

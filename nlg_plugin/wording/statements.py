@@ -1,91 +1,179 @@
 """Each fact as the clauses that can say it: from its column's phrase, or else from its label."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from nlg_plugin.english.grammar import is_plural, plural, singular
+from nlg_plugin.english.grammar import (
+    is_plural,
+    plural,
+    plural_verb,
+    present_participle,
+    third_person,
+)
 from nlg_plugin.english.numbers import UNIT_PATTERN
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.phrase import IT, VALUE, Clause, Phrase
-from nlg_plugin.wording import phrases
+from nlg_plugin.profile.traits import has_unit, is_like, is_numeric, truth_of
+from nlg_plugin.profile.words import Words
+from nlg_plugin.wording.label_forms import forms_of, is_participle
 
 _UNIT = re.compile(
-    r"(?<=\{\})(?:%| (?:square )?"
+    r"(?<=\{\})(?:%| ?°[CF]?| (?:square )?"
     rf"(?:(?:kilo|milli|centi|giga|mega)[a-z]+|{UNIT_PATTERN})\b(?! per))"
     r"|[$£€¥₹](?=\{\})",
     re.IGNORECASE,
 )
-_HAS_UNIT = re.compile(r"[$£€¥₹] ?\d|\d ?(?:[%°€]|(?!and |more|bn|.illion)[A-Za-z]{2,}|[gmlht]\b)")
-_PASSIVE = re.compile(r"was (?P<verb>[a-z]+ed|made|built|sold|won|led|taught) by \{\}")
-_PLURAL_VERBS = {"is": "are", "was": "were", "has": "have", "does": "do"}
-_PLURAL_VERBS |= {"isn't": "aren't", "wasn't": "weren't", "hasn't": "haven't", "doesn't": "don't"}
+_PASSIVE = re.compile(r"(?P<be>is|was) (?P<verb>[a-z]+) by \{\}")
+_PAST = {"written": "wrote", "drawn": "drew", "sung": "sang", "run": "ran", "flown": "flew"}
+_PRESENT = {"made": "makes", "sold": "sells", "led": "leads", "taught": "teaches", "run": "runs"}
+_HAVING = re.compile(r"(?:has|have|had|comes? with) (?!not |been |no |never |\w+ed (?!\w+ of))(.*)")
+_BEING = re.compile(r"(?:is|are|was|were) (?!not |each )((\w+) .*)")
+_FIRST_VERB = re.compile(r"(?<![\w'])(?!(?:\w+ly|also|still|only|now|often|last|first)\b)[a-z']+")
 
 
 @dataclass(frozen=True)
 class Statement:
     """Ways to say fact number `index`. In each, the row comes before the value but in `opening`.
 
-    `joinable` is `main`, unless that cannot be made a relative clause.
+    `simple` has the row as its subject. The clauses of a yes/no fact hold the answer themselves
+    if it `is_silent`, and otherwise have its value in the place of "not".
     """
 
     index: int
     main: Clause
-    joinable: Clause
+    simple: Clause
     opening: Clause | None
+    prefers_opening: bool = False
+    is_yes_no: bool = False
+    is_silent: bool = False
+    is_numeric: bool = False
+    is_by_label: bool = False
+
+    @property
+    def qualifier(self) -> str | None:
+        """What narrows a noun with no relative pronoun: "in {}", "with {} seats", "made by {}"."""
+        predicate = self.simple.predicate or ""
+        if self.is_yes_no:
+            return None
+        if had := _HAVING.fullmatch(predicate):
+            return f"with {had[1]}"
+        being = _BEING.fullmatch(predicate)
+        is_reducible = being and (being[2] in ("in", "at", "from", "on") or is_participle(being[2]))
+        return being[1] if being and is_reducible else None
+
+    @property
+    def fronted(self) -> str | None:
+        """What can stand before the row's name: "with {} seats", "weighing {}", "a {} model"."""
+        predicate, qualifier = self.simple.predicate or "", self.qualifier or ""
+        verb, _, rest = predicate.partition(" ")
+        if self.is_yes_no or (self.main.head and qualifier.startswith("with the ")):
+            return None
+        if qualifier.startswith(("in ", "at ")):
+            return f"located {qualifier}" if not self.is_numeric else qualifier
+        if qualifier:
+            return qualifier
+        if verb in ("is", "was"):
+            is_measure = self.is_numeric and rest.startswith(f"{VALUE} ")
+            return rest if rest.startswith(("a ", "an ")) else f"at {rest}" if is_measure else None
+        is_present = verb.endswith("s") and verb not in ("has", "does")
+        return f"{present_participle(verb)} {rest}" if is_present else None
 
 
-def statement(index: int, fact: Fact, phrase: Phrase | None, *, of_several: bool) -> Statement:
+def phrase_for(fact: Fact, words: Words) -> Phrase | None:
+    """The column's phrase, if it holds for this value."""
+    if (phrase := words.phrases.get(fact.key)) is None:
+        return None
+    if (kind := words.drafted_for.get(fact.key)) is not None:
+        return phrase if is_like(fact, kind) else None
+    fits = truth_of(fact) is not None if phrase.is_yes_no else fact.kind is not Kind.YES_NO
+    return phrase if fits else None
+
+
+def statement(index: int, fact: Fact, words: Words, *, of_several: bool) -> Statement:
     """With `of_several`, the clauses agree with a plural row."""
-    by_label = _by_label(fact)
-    if phrase is None or phrase.is_yes_no != (fact.kind is Kind.YES_NO):
-        own = by_label
-    elif phrase.is_yes_no:
-        own = [phrase.clauses[fact.value == "no"]]
+    phrase = phrase_for(fact, words)
+    forms = forms_of(replace(fact, label=words.labels.get(fact.key, fact.label)), words.noun or "")
+    texts = [forms.closing, f"{IT} {forms.predicate}", forms.opening]
+    by_label = [Clause.parse(text) for text in texts if text]
+    by_label[1] = Clause(by_label[1].text, forms.predicate)
+    is_silent = bool(phrase and phrase.is_yes_no)
+    if phrase is None:
+        own = by_label[1:] if forms.predicate.startswith("is in ") else by_label
+    elif is_silent:
+        answer = replace(fact, kind=Kind.YES_NO, value="yes" if truth_of(fact) else "no")
+        plain = Frame(tuple(forms_of(answer).closing.split(VALUE)), (0,)).fill([answer])
+        own = [_marked(phrase.clauses[not truth_of(fact)])]
+        by_label = [_marked(Clause.parse(plain))]
     else:
-        own = [_fitted(clause, fact) for clause in phrase.clauses]
+        own = [fitted(clause, fact) for clause in phrase.clauses]
     if of_several:
         own, by_label = list(map(_of_several, own)), list(map(_of_several, by_label))
     in_order = [clause for clause in [*own, *by_label] if clause.names_the_row_first]
-    openings = [c for c in own if c.opens_with_value]
-    openings += [] if of_several else filter(None, map(_active, own))
-    openings += [clause for clause in by_label if clause.opens_with_value]
-    joinable = next(clause for clause in in_order if clause.predicate)
-    return Statement(index, in_order[0], joinable, next(iter(openings), None))
-
-
-def _by_label(fact: Fact) -> list[Clause]:
-    plain = phrases.phrases_of(fact, "")
-    if fact.kind is Kind.YES_NO:
-        frame = Frame(tuple(f"{IT} {plain.predicate}".split(phrases.VALUE)), (0,))
-        text = frame.fill([fact])
-        return [Clause(text, text.removeprefix(f"{IT} "))]
-    texts = (
-        text.replace("{}", IT).replace(phrases.VALUE, VALUE)
-        for text in (plain.closing, plain.opening)
+    written = [clause for clause in own if clause.opens_with_value and phrase]
+    actives = filter(None, (_active(c, fact) for c in own if phrase and not of_several))
+    openings = [*written, *actives, *(clause for clause in by_label if clause.opens_with_value)]
+    return Statement(
+        index,
+        in_order[0],
+        _simple(in_order, fact, of_several=of_several),
+        next(iter(openings), None),
+        prefers_opening=bool(written),
+        is_yes_no=is_silent or fact.kind is Kind.YES_NO,
+        is_silent=is_silent,
+        is_numeric=is_numeric(fact),
+        is_by_label=phrase is None,
     )
-    predicate = plain.predicate.replace(phrases.VALUE, VALUE)
-    return [*map(Clause.parse, texts), Clause(f"{IT} {predicate}", predicate)]
 
 
-def _fitted(clause: Clause, fact: Fact) -> Clause:
+def _marked(clause: Clause) -> Clause:
+    """With a place for a silent fact, so that the plan shows it."""
+    predicate = clause.predicate and clause.predicate + VALUE
+    return Clause(clause.text + VALUE, predicate, clause.head)
+
+
+def _simple(clauses: list[Clause], fact: Fact, *, of_several: bool) -> Clause:
+    """ "The price of {it} is {}" becomes "{it} has a price of {}"."""
+    first = clauses[0]
+    if first.head and re.fullmatch(r"(is|are|was|were) \{\}", first.predicate or ""):
+        predicate = forms_of(replace(fact, label=first.head)).predicate
+        had = Clause(f"{IT} {predicate}", predicate)
+        return _of_several(had) if of_several else had
+    return next(clause for clause in clauses if clause.predicate and not clause.head)
+
+
+def fitted(clause: Clause, fact: Fact) -> Clause:
     """Says a unit once, and a list in the plural."""
-    text = clause.text
-    if _HAS_UNIT.search(fact.value):
-        text = _UNIT.sub("", text)
+    text = _UNIT.sub("", clause.text) if has_unit(fact) else clause.text
     if fact.kind is Kind.LIST and clause.head and clause.predicate:
-        head, _, last = clause.head.rpartition(" ")
-        if not is_plural(last) and " of " not in clause.head:
-            text = text.replace(clause.head, f"{head} {plural(last)}".strip(), 1)
+        if not is_plural(clause.head.rpartition(" ")[2]) and " of " not in clause.head:
+            text = text.replace(clause.head, plural(clause.head), 1)
             text = text.replace(clause.predicate, plural_predicate(clause.predicate), 1)
     if fact.kind is Kind.LIST and clause.opens_with_value:
         text = f"{VALUE} {plural_predicate(text.removeprefix(f'{VALUE} '))}"
     return Clause.parse(text)
 
 
-def _active(clause: Clause) -> Clause | None:
-    passive = _PASSIVE.fullmatch(clause.predicate or "") if not clause.head else None
-    return Clause(f"{VALUE} {passive['verb']} {IT}") if passive else None
+def _active(clause: Clause, fact: Fact) -> Clause | None:
+    """ "{} directed {it}", from "{it} was directed by {}"."""
+    passive = None if clause.head else _PASSIVE.fullmatch(clause.predicate or "")
+    if not passive or not is_participle(verb := passive["verb"]):
+        return None
+    if passive["be"] == "was":
+        finite = _PAST.get(verb) or (None if verb.endswith(("en", "rn", "wn")) else verb)
+    else:
+        finite = _PRESENT.get(verb) or _present(verb)
+    if finite and fact.kind is Kind.LIST:
+        finite = plural_verb(finite)
+    return Clause(f"{VALUE} {finite} {IT}") if finite else None
+
+
+def _present(participle: str) -> str | None:
+    """ "manages" for "managed". The spelling alone does not show whether a root ends in e."""
+    root = participle.removesuffix("ed")
+    if re.search(r"(g|v|z|c|[^aeiou]l|[^aeio]at|[iu]s|id)$", root):
+        return third_person(f"{root}e")
+    return third_person(root) if re.search(r"(ch|sh|[^aeiou][tdn]|er|or|ain|oy)$", root) else None
 
 
 def _of_several(clause: Clause) -> Clause:
@@ -99,12 +187,4 @@ def _of_several(clause: Clause) -> Clause:
 
 
 def plural_predicate(predicate: str) -> str:
-    def agreed(verb: re.Match[str]) -> str:
-        return _PLURAL_VERBS.get(verb[0]) or {"goes": "go"}.get(verb[0]) or singular(verb[0])
-
-    return re.sub(
-        r"(?<![\w'])(?!(?:\w+ly|also|still|only|now|often|last|first)\b)[a-z']+",
-        agreed,
-        predicate,
-        count=1,
-    )
+    return _FIRST_VERB.sub(lambda verb: plural_verb(verb[0]), predicate, count=1)

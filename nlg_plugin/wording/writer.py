@@ -1,57 +1,25 @@
 """Words one sentence: approved wording, own phrases, a model's, the rule's text, or plain."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from nlg_plugin.profile.facts import Content, Kind, Plan
+from nlg_plugin.english.grammar import capitalize
+from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.query.trace import Attempt, Trace
-from nlg_plugin.rules.brief import Brief
+from nlg_plugin.wording import describing
 from nlg_plugin.wording.approved import ApprovedWording, Shape
-from nlg_plugin.wording.composing import Composed
-from nlg_plugin.wording.drafting import Candidate, Draft, Drafter
+from nlg_plugin.wording.composing import Composition, compose
+from nlg_plugin.wording.drafting import Drafter
 from nlg_plugin.wording.keyword_drafting import KeywordDrafter
-from nlg_plugin.wording.plain import listed_frame, plain_frame, plain_plan
 from nlg_plugin.wording.reply import Reply, Source
+from nlg_plugin.wording.request import Candidate, Draft, SentenceRequest
 
 logger = logging.getLogger(__name__)
 
 _MODELS_OFF, _NO_CANDIDATES = Trace(models="off"), Trace(models="no candidates for these facts")
-
-
-@dataclass(frozen=True)
-class SentenceRequest:
-    """A sentence to write. The models see `sample`, and the reply states `content`."""
-
-    content: Content
-    sample: Content
-    table: str = ""
-    plan: Plan | None = None
-    variety: int = 1
-    seed: int = 0
-    template: Reply | None = None
-    brief: Brief | None = None
-    composed: tuple[Composed, ...] = ()  # from the developer's own phrases
-
-    @property
-    def model(self) -> Source:
-        return "keywords" if self.brief else "generator"
-
-    @property
-    def shape(self) -> tuple[object, ...]:
-        """All that the models are told, and so all that their wording depends on."""
-        return self.sample, self.plan, self.variety, self.brief
-
-    @property
-    def is_draftable(self) -> bool:
-        """A POS template has no place for an empty cell, nor for "not"."""
-        sayable = {fact.key for fact in self.content.facts if fact.kind is not Kind.YES_NO}
-        return not self.brief or (sayable == set(self.brief.values) and not self.brief.lacks)
-
-    def plain(self) -> Frame:
-        if self.brief and not self.table:
-            return listed_frame(self.brief.words, self.content)
-        return plain_frame(self.content, self.plan or plain_plan(self.content))
+_NOT_NEEDED = Trace(models="not needed")
 
 
 @dataclass(frozen=True)
@@ -63,49 +31,93 @@ class Writer:
     def draft(self, request: SentenceRequest) -> Draft | None:
         """None when the model that the request needs is off."""
         if self.drafter and not request.brief:
-            return self.drafter.draft(request.sample, request.plan, request.variety)
+            return self.drafter.draft(request)
         if self.keywords and request.brief and request.is_draftable:
             return self.keywords.draft(request.brief, request.sample, request.variety)
         return None
 
-    def approved_texts(self, request: SentenceRequest) -> tuple[str, ...]:
-        if not self.approved.by_shape:
-            return ()
-        return self.approved.texts(Shape.of(request.table, request.content, request.plan))
+    def settled(self, request: SentenceRequest) -> Reply | None:
+        """The reply, if people have written or approved all of its words."""
+        if request.prefers_template and request.template:
+            return request.template
+        if self.approved.by_shape and (
+            texts := self.approved.texts(Shape.of(request.table, request.content, request.plan))
+        ):
+            keys = [fact.key for fact in request.content.facts]
+            frames = [Frame.parse(text, keys) for text in texts]
+            return _reply(frames, request, "approved", Trace())
+        whole = self.with_approved_words(request)
+        if request.brief or not (whole.words.phrases or whole.words.name):
+            return None
+        composition = by_grammar(whole)
+        if composition.by_label:
+            return None
+        keys = [request.content.facts[index].key for index in composition.phrased]
+        is_own = all(key in request.words.phrases for key in keys)
+        return _reply(
+            composition.frames, request, "template" if is_own else "approved", _NOT_NEEDED
+        )
+
+    def with_approved_words(self, request: SentenceRequest) -> SentenceRequest:
+        if not (words := self.approved.words(request.table, request.content)):
+            return request
+        return replace(request, words=request.words.over(words))
 
     def write(self, request: SentenceRequest) -> Reply:
-        content = request.content
-        if texts := self.approved_texts(request):
-            keys = [fact.key for fact in content.facts]
-            text = texts[request.seed % min(request.variety, len(texts))]
-            return _reply(Frame.parse(text, keys), content, "approved", Trace())
-        if request.composed:
-            own = request.composed[request.seed % min(request.variety, len(request.composed))]
-            return Reply(
-                own.text, "template", content.keys(own.plan), trace=Trace(models="not needed")
-            )
-        trace = _MODELS_OFF
+        settled = self.settled(request)
+        if settled and not (request.content.optional and settled.trace is _NOT_NEEDED):
+            return settled
+        whole, trace = self.with_approved_words(request), _MODELS_OFF
         try:
-            draft = self.draft(request)
+            draft = self.draft(whole)
         except Exception:  # whatever a model does, the user still gets a true reply
             logger.exception("A model failed; serving the fallback.")
             draft, trace = None, Trace(models="failed, see the log")
         if draft:
             trace = _NO_CANDIDATES
             if draft.candidates:
-                trace = Trace(attempts=tuple(_attempt(c, content) for c in draft.candidates))
-            if draft.frames:
-                frame = draft.frames[request.seed % len(draft.frames)]
-                return _reply(frame, content, request.model, trace)
-        if request.template:
-            return replace(request.template, trace=trace)
-        return _reply(request.plain(), content, "plain", trace)
+                attempts = (_attempt(candidate, request.content) for candidate in draft.candidates)
+                trace = Trace(attempts=tuple(attempts))
+            if draft.frames and not (draft.is_by_label and request.template):
+                return _reply(draft.frames, request, request.model, trace)
+        return settled or _fallback(request, whole, trace)
 
 
-def _reply(frame: Frame, content: Content, source: Source, trace: Trace) -> Reply:
+def by_grammar(request: SentenceRequest) -> Composition:
+    """With no model."""
+    content, words = request.sample, request.words
+    if content.optional:
+        return compose(content, words, describing.in_table_order(content, words), False)
+    said = request.plan or tuple(range(len(content.facts)))
+    return compose(content, words, said, bool(request.plan))
+
+
+def plain_frames(request: SentenceRequest) -> tuple[Frame, ...]:
+    """Keywords without a table give nothing to build a sentence from: "Table, book: {day}."."""
+    if not request.brief or request.table:
+        return by_grammar(request).frames
+    words, count = request.brief.words, len(request.content.facts)
+    head = capitalize(", ".join(words)) + (": " if words and count else "")
+    between = [head, *[", "] * (count - 1), "."] if count else [head + "."]
+    return (Frame(tuple(between), tuple(range(count))),)
+
+
+def _fallback(request: SentenceRequest, whole: SentenceRequest, trace: Trace) -> Reply:
+    own = request.words
+    has_own = not request.brief and bool(own.phrases or own.name)
+    if request.template and not has_own:
+        return replace(request.template, trace=trace)
+    return _reply(plain_frames(whole), request, "template" if has_own else "plain", trace)
+
+
+def _reply(
+    frames: Sequence[Frame], request: SentenceRequest, source: Source, trace: Trace
+) -> Reply:
+    content, frame = request.content, frames[request.seed % min(request.variety, len(frames))]
     return Reply(frame.fill(content.facts), source, content.keys(frame.plan), trace=trace)
 
 
 def _attempt(candidate: Candidate, content: Content) -> Attempt:
-    text = candidate.frame.join(lambda i: f"{{{content.facts[i].key if i >= 0 else '?'}}}")
-    return Attempt(content.keys(candidate.plan), text, candidate.score, candidate.refusal)
+    frame = candidate.frame
+    text = frame.spoken().join(lambda i: f"{{{content.facts[i].key if i >= 0 else '?'}}}")
+    return Attempt(content.keys(frame.plan), text, candidate.score, candidate.refusal)

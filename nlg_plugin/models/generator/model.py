@@ -1,16 +1,19 @@
-"""The plan-conditioned generator: it writes the words between the markers."""
+"""The plan-conditioned generator: it knows how likely the words between the markers are."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
 import torch
-from transformers import AutoTokenizer
 
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.models.generator.batching import BatchingEngine
-from nlg_plugin.models.generator.encoding import generator_frame, generator_input, generator_prefix
-from nlg_plugin.models.generator.graphed_decoder import GraphedDecoder
+from nlg_plugin.models.generator.encoding import (
+    generator_frame,
+    generator_input,
+    generator_prefix,
+    generator_target,
+)
 from nlg_plugin.models.generator.network import Seq2Seq
 from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.frame import Frame
@@ -18,6 +21,8 @@ from nlg_plugin.profile.frame import Frame
 
 class Engine(Protocol):
     def decode(self, source: list[str], prefix: list[str], count: int) -> list[list[str]]: ...
+
+    def scores(self, sources: list[list[str]], targets: list[list[str]]) -> list[float]: ...
 
 
 class Generator:
@@ -27,16 +32,22 @@ class Generator:
     @classmethod
     def load(cls, folder: Path) -> "Generator":
         """On torch in bf16 with CUDA, else on CTranslate2 in int8."""
-        tokenizer = adapters.pretrained(AutoTokenizer, Manifest.read(folder, "generator").base)
+        tokenizer = adapters.shared_tokenizer(Manifest.read(folder, "generator").base)
         if (device := adapters.pick_device()).type == "cuda":
-            network = Seq2Seq.load(folder).to(device, torch.bfloat16)
-            return cls(tokenizer, BatchingEngine(GraphedDecoder(network)))
+            return cls(tokenizer, Seq2Seq.load(folder).to(device, torch.bfloat16))
         from nlg_plugin.models.generator.cpu_engine import CpuEngine
 
         return cls(tokenizer, CpuEngine(folder))
 
+    def scores(self, content: Content, frames: Sequence[Frame]) -> list[float]:
+        """Each wording's mean log-probability for a token, given its own plan."""
+        sources = [generator_input(self._tokenizer, content, frame.plan) for frame in frames]
+        targets = [generator_target(self._tokenizer, frame) for frame in frames]
+        totals = self.engine.scores(sources, targets)
+        return [total / len(target) for total, target in zip(totals, targets, strict=True)]
+
     def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]:
-        """Unchecked wordings, likeliest first."""
+        """What it would write by itself, likeliest first. This is measured, and never served."""
         source = generator_input(self._tokenizer, content, plan)
         outputs = self.engine.decode(source, generator_prefix(content), count)
         return [generator_frame(tokens, plan) for tokens in outputs]

@@ -1,4 +1,4 @@
-"""The meaning check: does a wording claim only what its facts say, and does it read well?"""
+"""The meaning check for keyword sentences: does each value have its own role?"""
 
 import threading
 from collections.abc import Sequence
@@ -11,13 +11,10 @@ from transformers import AutoModel, AutoTokenizer
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.models.judge.encoding import judge_input
-from nlg_plugin.models.judge.lexicon import Lexicon
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 
 DEFAULT_THRESHOLD = 0.5
-
-_IDIOM_SCORE = 1.5  # above any other, so that being unlike plain wording does not sink it
 
 
 @dataclass(frozen=True)
@@ -59,8 +56,8 @@ class Scorer(torch.nn.Module):
 
 
 class Judge:
-    def __init__(self, scorer: Scorer, lexicon: Lexicon, threshold: float) -> None:
-        self.scorer, self.lexicon, self.threshold = scorer, lexicon, threshold
+    def __init__(self, scorer: Scorer, threshold: float) -> None:
+        self.scorer, self.threshold = scorer, threshold
         self._lock = threading.Lock()  # a tokenizer that pads is not thread-safe
 
     @classmethod
@@ -70,28 +67,11 @@ class Judge:
         adapters.load_weights(scorer, folder)
         adapters.merge_lora(scorer)
         threshold = DEFAULT_THRESHOLD if manifest.threshold is None else manifest.threshold
-        return cls(scorer.to(adapters.pick_device()).eval(), Lexicon.read(folder), threshold)
+        return cls(scorer.to(adapters.pick_device()).eval(), threshold)
 
     @torch.inference_mode()
     def beliefs(self, content: Content, frames: Sequence[Frame]) -> list[float]:
-        """How likely each is to be true, whatever the lexicon says of its words."""
-        return [true for true, _ in self._scores(content, frames)]
-
-    def _scores(self, content: Content, frames: Sequence[Frame]) -> list[list[float]]:
+        """How likely each is to be true."""
         with self._lock:
-            return self.scorer.logits([(content, frame) for frame in frames]).sigmoid().tolist()
-
-    @torch.inference_mode()
-    def review(self, content: Content, frames: Sequence[Frame]) -> list[tuple[float, str | None]]:
-        if not frames:
-            return []
-        scores = self._scores(content, frames)
-        reviews = []
-        for frame, (true, natural) in zip(frames, scores, strict=True):
-            refusal = self.lexicon.refusal(content, frame)
-            if self.lexicon.is_idiom(content, frame):
-                true, natural, refusal = _IDIOM_SCORE, 1, None
-            if not refusal and true < self.threshold:
-                refusal = f"the judge doubts it ({true:.2f})"
-            reviews.append((true * natural, refusal))
-        return reviews
+            logits = self.scorer.logits([(content, frame) for frame in frames])
+        return logits[:, 0].sigmoid().tolist()

@@ -8,25 +8,17 @@ The encoder reads a table once. The decoder is then started with a cue, once for
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from nlg_plugin.english.accents import unaccented
 from nlg_plugin.english.headers import header_words
 from nlg_plugin.models.encoding import inert
+from nlg_plugin.profile.sheet import Sampled
 
 MOST_COLUMNS = 14  # that the model sees at once
 MOST_OUTPUT_TOKENS = 48
 ROW_CUE = "each row:"
-
-
-@dataclass(frozen=True)
-class Sampled:
-    """A column with one of its cells. `kind` is a `Kind`'s text."""
-
-    header: str
-    kind: str
-    cell: str
 
 
 @dataclass(frozen=True)
@@ -53,10 +45,10 @@ def row_target(noun: str, name: str) -> str:
     return unaccented(f"{noun} | " + re.sub(r"\{([^{}]+)\}", lambda m: f"[{_words(m[1])}]", name))
 
 
-def read_row(output: str, columns: Sequence[Sampled]) -> tuple[str, str] | None:
+def read_row(output: str, columns: Mapping[str, Sampled]) -> tuple[str, str] | None:
     """The row's noun, and its name with headers in braces. None if the output is malformed."""
     noun, _, name = (part.strip() for part in output.partition("|"))
-    headers = {_words(column.header): column.header for column in columns}
+    headers = {_words(c.header): key for key, c in columns.items() if not {"{", "}"} & {*key}}
     used = re.findall(r"\[(.*?)\]", name)
     if not noun or not used or not headers.keys() >= set(used) or len(set(used)) < len(used):
         return None

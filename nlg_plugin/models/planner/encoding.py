@@ -1,6 +1,7 @@
 """What the planner reads. Training and serving share it, so the two cannot drift."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle
 from string import ascii_lowercase
 from typing import Any
@@ -8,6 +9,15 @@ from typing import Any
 from nlg_plugin.models.encoding import fact_text, inert
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.triples import is_graph
+
+MOST_TO_PICK_FROM = 28  # facts, whose tokens then fit the encoder
+_TOKENS = 480
+
+
+def to_describe(content: Content) -> Content:
+    """Marks a whole row, from which the planner is to pick what is worth telling."""
+    facts = content.facts[:MOST_TO_PICK_FROM]
+    return replace(Content(facts), table=f"tell me about {content.table}")
 
 
 def planner_input(tokenizer: Any, content: Content) -> tuple[list[int], list[int]]:
@@ -17,7 +27,7 @@ def planner_input(tokenizer: Any, content: Content) -> tuple[list[int], list[int
     for text in _triples(content) if is_graph(content.facts) else map(fact_text, content.facts):
         ids.append(tokenizer.sep_token_id)
         starts.append(len(ids))
-        ids += _ids(tokenizer, text)[:40]
+        ids += _ids(tokenizer, text)[: min(40, _TOKENS // len(content.facts) - 1)]
     return [*ids, tokenizer.sep_token_id], starts
 
 

@@ -9,9 +9,16 @@ from transformers import AutoModel, AutoTokenizer
 
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import TRIPLES, Manifest
-from nlg_plugin.models.planner.encoding import planner_input
+from nlg_plugin.models.planner.encoding import planner_input, to_describe
 from nlg_plugin.models.planner.order_scores import PairScores, all_orders, order_scores
-from nlg_plugin.models.planner.ordering import OMIT, Scores, best_plans, labels_of, open_labels
+from nlg_plugin.models.planner.ordering import (
+    OMIT,
+    Scores,
+    best_few,
+    best_plans,
+    labels_of,
+    open_labels,
+)
 from nlg_plugin.models.planner.predicate_scores import PredicateScores
 from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.triples import is_graph
@@ -92,7 +99,7 @@ class Planner(torch.nn.Module):
         allowed = torch.zeros_like(emissions, dtype=torch.bool)
         for row, (content, plan) in enumerate(batch):
             required = plan if len(plan) == len(content.facts) else ()
-            longest = len(plan) if content.pin else len(content.facts)
+            longest = len(plan) if content.pin else min(len(content.facts), MAX_KEYS)
             options = open_labels(len(content.facts), longest, required, content.focus, content.pin)
             for key, choices in enumerate(options):
                 allowed[row, key, choices] = True
@@ -106,13 +113,21 @@ class Planner(torch.nn.Module):
             [odds], orders = self._orders([content], self.pairs), [*all_orders(len(content.facts))]
             odds = torch.lerp(self.predicates(content.facts), odds, _ENCODER_SHARE)
             return [orders[at] for at in odds.topk(min(count, len(orders))).indices.tolist()]
+        scores = self._scores(content)
+        return best_plans(
+            scores, required=required, focus=content.focus, pin=content.pin, count=count
+        )
+
+    @torch.inference_mode()
+    def described(self, content: Content, among: Collection[int], count: int) -> Plan:
+        """The `count` facts `among` a whole row's that are most worth telling, in order."""
+        return best_few(self._scores(to_describe(content)), among, count)
+
+    def _scores(self, content: Content) -> Scores:
         emissions, _ = self.emissions([content])
-        scores = Scores(
+        return Scores(
             emissions[0].tolist(),
             self.crf.transitions.tolist(),
             self.crf.start_transitions.tolist(),
             self.crf.end_transitions.tolist(),
-        )
-        return best_plans(
-            scores, required=required, focus=content.focus, pin=content.pin, count=count
         )

@@ -43,6 +43,15 @@ def best_plans(
     return [plan_of(labels) for _, labels in sorted(paths, reverse=True)[:count]]
 
 
+def best_few(scores: Scores, among: Collection[int], count: int) -> Plan:
+    """The best plan of `count` keys `among` those given, or of them all if they are fewer."""
+    keys = range(len(scores.emissions))
+    length = min(count, len({*among} & {*keys}), len(scores.start) - 1)
+    allowed = [list(range(length + 1)) if key in among else [OMIT] for key in keys]
+    _, labels = max(_search(scores, allowed, length, 1))
+    return plan_of(labels)
+
+
 def open_labels(
     keys: int, length: int, kept: Collection[int], focus: int | None, pin: Position | None
 ) -> list[list[int]]:

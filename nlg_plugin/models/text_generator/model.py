@@ -10,8 +10,9 @@ from transformers import AutoTokenizer
 from nlg_plugin.english.accents import reaccented
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.generator.cpu_engine import CpuEngine
 from nlg_plugin.models.text_generator.delexicalize import delexicalize
-from nlg_plugin.models.text_generator.encoding import MAX_TEXT_TOKENS, text_input
+from nlg_plugin.models.text_generator.encoding import MAX_TEXT_TOKENS, text_input, text_target
 from nlg_plugin.models.text_generator.network import TextNetwork
 from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.frame import Frame
@@ -22,14 +23,12 @@ class TextGenerator:
         manifest, device = Manifest.read(folder, "generator"), adapters.pick_device()
         self._form, self._lock = manifest.input or "", threading.Lock()
         self._tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
-        self._network = None
+        self._engine: TextNetwork | CpuEngine
         if device.type == "cuda":
-            self._network = TextNetwork.load(folder).to(device, torch.bfloat16)
+            self._engine = TextNetwork.load(folder).to(device, torch.bfloat16)
         else:
-            from nlg_plugin.models.generator.cpu_engine import open_translator
-
-            self._translator = open_translator(folder)
-        self.batch_size = 8 if self._network is None else 256
+            self._engine = CpuEngine(folder)
+        self.batch_size = 256 if device.type == "cuda" else 8
 
     def texts(self, inputs: Sequence[tuple[Content, Plan]], beam: int) -> list[list[str]]:
         """For each input, `beam` unchecked texts, likeliest first."""
@@ -45,15 +44,24 @@ class TextGenerator:
             found.append([reaccented(" ".join(text.split()), names) for text in texts])
         return found
 
+    def scores(self, content: Content, frames: Sequence[Frame]) -> list[float]:
+        """Each wording's mean log-probability for a token, with the sample's values in it."""
+        tokens = self._tokenizer.convert_ids_to_tokens
+        with self._lock:
+            sources = [text_input(self._tokenizer, self._form, content, f.plan) for f in frames]
+            targets = [text_target(self._tokenizer, f.fill(content.facts)) for f in frames]
+            totals = self._engine.scores([*map(tokens, sources)], [*map(tokens, targets)])
+        return [total / len(target) for total, target in zip(totals, targets, strict=True)]
+
     def frames(self, content: Content, plan: Plan, count: int) -> list[Frame]:
-        """With its values taken out again, a text goes through the checks of any wording."""
+        """What it would write for a row, with the values taken out again."""
         values = [fact.value if at in plan else "" for at, fact in enumerate(content.facts)]
         return [delexicalize(text, values) for text in self.texts([(content, plan)], count)[0]]
 
     def _search(self, sources: list[list[int]], beam: int) -> list[list[int]]:
-        if self._network:
-            return self._network.search(sources, beam, beam)
-        results = self._translator.translate_batch(
+        if isinstance(self._engine, TextNetwork):
+            return self._engine.search(sources, beam, beam)
+        results = self._engine.translator.translate_batch(
             list(map(self._tokenizer.convert_ids_to_tokens, sources)),
             beam_size=beam,
             num_hypotheses=beam,

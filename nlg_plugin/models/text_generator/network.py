@@ -6,9 +6,8 @@ from typing import Any
 import torch
 from transformers import GenerationConfig
 
-from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
-from nlg_plugin.models.generator.network import IGNORED_LABEL, Seq2Seq
+from nlg_plugin.models.generator.network import Seq2Seq
 from nlg_plugin.models.text_generator.encoding import MAX_TEXT_TOKENS, text_input
 from nlg_plugin.profile.facts import Content, Plan
 
@@ -27,16 +26,6 @@ class TextNetwork(Seq2Seq):
     def source(self, content: Content, plan: Plan) -> list[int]:
         return text_input(self.tokenizer, self.form, content, plan)
 
-    def log_likelihoods(self, sources: list[list[int]], targets: list[list[int]]) -> torch.Tensor:
-        """Of each whole target. Shape `(batch,)`."""
-        labels = adapters.padded(targets, IGNORED_LABEL, self.t5.device)
-        shifted = self.t5.prepare_decoder_input_ids_from_labels(labels=labels)
-        logits = self.t5(**self._inputs(sources), decoder_input_ids=shifted, use_cache=False).logits
-        losses = torch.nn.functional.cross_entropy(
-            logits.float().flatten(0, 1), labels.flatten(), reduction="none"
-        )
-        return -losses.view(labels.shape).sum(dim=1)
-
     def search(self, sources: list[list[int]], beam: int, count: int = 1) -> list[list[int]]:
         """The `count` best outputs of each source, one source after another."""
         return self._generate(sources, MAX_TEXT_TOKENS, num_beams=beam, num_return_sequences=count)
@@ -53,9 +42,3 @@ class TextNetwork(Seq2Seq):
         rows = self.t5.generate(**self._inputs(sources), max_new_tokens=longest, **how)[:, 1:]
         end = self.t5.config.eos_token_id
         return [row[: row.index(end) + 1] if end in row else row for row in rows.tolist()]
-
-    def _inputs(self, sources: list[list[int]]) -> dict[str, torch.Tensor]:
-        return {
-            "input_ids": adapters.padded(sources, self.tokenizer.pad_token_id, self.t5.device),
-            "attention_mask": adapters.mask_of(sources, self.t5.device),
-        }

@@ -1,0 +1,64 @@
+"""An encoder-decoder for the CPU: merged, converted to CTranslate2 int8 once, and kept."""
+
+import logging
+import shutil
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+from filelock import FileLock
+
+from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.models.adapters import quietly
+from nlg_plugin.models.folder import CACHE_VARIABLE, Manifest, cache_folder, weights_digest
+from nlg_plugin.models.seq2seq import AdaptedSeq2Seq
+
+logger = logging.getLogger(__name__)
+
+
+def open_translator(folder: Path) -> Any:
+    try:
+        converted = _converted(folder)
+        try:
+            return ctranslate2.Translator(str(converted))
+        except (RuntimeError, ValueError, IndexError, MemoryError):
+            logger.warning("The cached model %s is damaged; preparing it again.", converted)
+            shutil.rmtree(converted)
+            return ctranslate2.Translator(str(_converted(folder)))
+    except OSError as error:
+        raise NlgError(
+            f"cannot prepare a model ({first_line(error)}); "
+            f"check {folder}, and that {CACHE_VARIABLE} names a writable folder"
+        ) from error
+
+
+class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
+    """Converts the merged model in memory, so that no fp32 copy goes to disk."""
+
+    def __init__(self, base: str, network: AdaptedSeq2Seq) -> None:
+        super().__init__(base)
+        self._network = network
+
+    def load_model(self, *_: Any, **__: Any) -> Any:
+        return self._network.t5
+
+    def load_tokenizer(self, *_: Any, **__: Any) -> Any:
+        return self._network.tokenizer
+
+
+def _converted(folder: Path) -> Path:
+    manifest = Manifest.read(folder)
+    target = cache_folder() / f"{manifest.kind}-int8-{weights_digest(folder)}"
+    if target.exists():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            logger.info("Preparing the %s model from %s, once.", manifest.kind, manifest.base)
+            partial = target.with_suffix(".part")
+            shutil.rmtree(partial, ignore_errors=True)
+            network = AdaptedSeq2Seq.load(folder)
+            with quietly():
+                _MergedConverter(manifest.base, network).convert(str(partial), quantization="int8")
+            partial.rename(target)
+    return target

@@ -1,0 +1,59 @@
+"""Which facts of a whole row may be told, and those to tell when no planner picks."""
+
+import re
+from collections import Counter
+
+from nlg_plugin.english.grammar import words_of
+from nlg_plugin.profile.facts import Content, Fact, Plan
+from nlg_plugin.profile.sheet import Sheet
+from nlg_plugin.profile.types import NOT_KNOWN
+from nlg_plugin.profile.words import Words
+from nlg_plugin.wording.naming import columns_in
+
+TOLD = 4
+
+_INTERNAL = frozenset(
+    "id uuid guid key index hash slug objectid rowid unnamed latitude longitude coordinates".split()
+)
+_ENOUGH_ROWS = 20  # to see that a column tells nothing
+_LONGEST_VALUE = 120
+
+
+def is_internal(fact: Fact) -> bool:
+    words = words_of(fact.label)
+    is_link = re.match(r"https?://|www\.", fact.value)
+    is_blank = fact.value.lower() in NOT_KNOWN
+    return (
+        not words
+        or words[-1] in _INTERNAL
+        or bool(is_link)
+        or is_blank
+        or len(fact.value) > _LONGEST_VALUE
+    )
+
+
+def is_telling(fact: Fact, sheet: Sheet | None) -> bool:
+    """Not if nearly all rows have the same, nor if it is the other half of a coordinate."""
+    if not sheet or fact.key not in sheet.columns:
+        return True
+    if fact.label == "long" and any(f.label == "latitude" for f in sheet.facts.values()):
+        return False
+    cells = Counter(cell for row in sheet.rows if (cell := row[fact.key]))
+    return cells.total() < _ENOUGH_ROWS or max(cells.values()) < cells.total() - 1
+
+
+def required(content: Content, words: Words) -> Plan:
+    """What the rule states, and the rest of the row's name."""
+    keys = [fact.key for fact in content.facts]
+    kept = {key for at, key in enumerate(keys) if at not in content.optional}
+    names = (columns_in(name) for name in [*filter(None, [words.name]), *words.drafted_names])
+    naming = next((name for name in names if {*name} <= {*keys} and {*name} & kept), [])
+    return tuple(at for at, key in enumerate(keys) if key in kept or key in naming)
+
+
+def in_table_order(content: Content, words: Words) -> Plan:
+    """Columns with a person's phrase are told, if there are any."""
+    kept = required(content, words)
+    free = [index for index in content.optional if index not in kept]
+    phrased = [index for index in free if content.facts[index].key in words.phrases]
+    return (*kept, *(phrased or free)[:TOLD])
