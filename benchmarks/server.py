@@ -116,7 +116,7 @@ def run() -> None:
     long = json.dumps(recorded["long_200_turns"]).encode()
     with ExitStack() as running:
         scratch = Path(running.enter_context(tempfile.TemporaryDirectory()))
-        for converted in cache_folder().glob("generator-int8-*"):  # converting is not starting
+        for converted in cache_folder().glob("*-int8-*"):  # converting is not starting
             (scratch / converted.name).symlink_to(converted)
         db = f"sqlite:///{scratch}/kb.db"
         more = "".join(

@@ -11,12 +11,13 @@ from nlg_plugin.dialogue.supplied_rows import from_supplied_rows, supplies_rows
 from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import from_keywords
+from nlg_plugin.english.grammar import join_list
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.models.focus.model import FocusModel
-from nlg_plugin.planning.message import Line, Message
+from nlg_plugin.planning.message import Line, Message, saying
 from nlg_plugin.planning.voice import sheets_of
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.samples import Samples
@@ -40,6 +41,7 @@ class Pipeline:
     domain: Domain
     writer: Writer
     focus_model: FocusModel
+    approved_only: bool = False
 
     def respond(self, turn: Turn) -> Body:
         """A body that Rasa accepts, whatever fails: an error would corrupt the dialogue."""
@@ -98,6 +100,8 @@ class Pipeline:
             if body := self._from_domain(replace(turn, response=named, arguments=arguments)):
                 choices = {"buttons": list(message.buttons)} if message.buttons else {}
                 return {**choices, **body, "nlg": {**body["nlg"], **message.memory}}
+        if self.approved_only and not rule.describes:
+            message = _without_description(message, writer)
         reply = _overridden(rule, message) or self._reply(message, writer)
         # The domain's response beats a bare list of keywords.
         if reply.source == "plain" and message.sentences and rule.brief and not rule.table:
@@ -131,6 +135,16 @@ class Pipeline:
             message.buttons,
             dict(message.memory),
         )
+
+
+def _without_description(message: Message, writer: Writer) -> Message:
+    """`check` does not ask for the phrases that "tell me about X" needs, so it may lack them."""
+    for sentence in message.sentences:
+        if (content := sentence.content).optional and not writer.settled(sentence):
+            labels = [f"the {content.facts[index].label}" for index in content.optional[:8]]
+            asking = saying("which_column", columns=join_list(labels, "or"))
+            return replace(asking, memory={**message.memory, "about": list(message.rows)})
+    return message
 
 
 def _overridden(rule: Rule, message: Message) -> Reply | None:

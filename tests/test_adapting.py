@@ -52,7 +52,10 @@ def test_a_sentence_that_could_not_be_served_is_left_out_and_named(examples, cap
 
 
 def worded(stock, *columns):
-    hints, row = TableHints(""), {"name": "Kin"} | dict.fromkeys(columns, "x")
+    hints, row = (
+        TableHints(""),
+        {"name": "Kin"} | {c: "5" if c == "price" else "x" for c in columns},
+    )
     content = hints.content(hints.facts(row), "name", None, None)
     drafter = Drafter(None, None, SimpleNamespace(words=lambda _: NO_WORDS), stock)
     return Writer(drafter).write(request_for(content, tuple(range(len(row))))).text
@@ -62,14 +65,16 @@ def test_an_opener_goes_with_any_column_and_a_phrase_only_with_its_own(examples)
     texts = ["Honestly, Zen nestles in Oslo.", "Honestly, Zen is Ada's.", "Honestly, Zen costs 12."]
     stock = Stock.of(examples(*texts))
     assert worded(stock, "city") == "Honestly, Kin nestles in x."
-    assert worded(stock, "price", "city") == "Honestly, Kin costs x and nestles in x."
+    assert worded(stock, "price", "city") == "Honestly, Kin costs 5 and nestles in x."
     assert worded(stock, "phone") == "Honestly, the phone number of Kin is x."
 
 
 def test_what_version_1_was_taught_is_still_said(tmp_path):
     idioms = {"name (text), city (text)": ["{} nestles in {}."]}
+    idioms["name (text), fee (number)"] = ["{} costs {}."]
     (tmp_path / "lexicon.json").write_text(json.dumps({"idioms": idioms, "style": []}))
     assert worded(read_taught(tmp_path, tmp_path), "town") == "Kin nestles in x."
+    assert worded(read_taught(tmp_path, tmp_path), "fee") == "Kin's fee is x."
 
 
 def test_only_approved_wording_is_learnt(write):

@@ -21,9 +21,8 @@ def test_a_description_leaves_out_ids_and_what_is_personal(cli, write, rule, use
     reply = bot.say("Tell me about Ann Lee", "a", who="Ann Lee")
     told = reply["nlg"]["plan"]
     assert reply["nlg"]["source"] == ("generator" if use_models else "plain")
-    assert not {"row_id", "photo_url", "salary", "password"} & {*told}
     assert "9000" not in str(reply) and "x1" not in str(reply)
-    assert "title" in told and ("sort_order" in told) != use_models
+    assert sorted(told) == ["department", "name", "office", "title"]
 
 
 def test_a_film_is_described_without_one_of_its_parts():
@@ -58,3 +57,34 @@ def test_a_ranking_says_what_it_is_among_and_owns_up_to_a_tie(cli, write, keys, 
     cli("kb", "load", write("parcels.csv", PARCELS))
     bot = bot_with(f"rules: [{{response: a, table: parcels, focus: name, {keys}}}]")
     assert bot.text("/ask", "a") == text
+
+
+def test_the_planner_picks_better_than_the_first_columns(cli, write):
+    headers = "title,shelf_code,scan_batch,import_file,barcode,author,year,genre,pages"
+    cli(
+        "kb",
+        "load",
+        write("books.csv", f"{headers}\nEmma,B7,12,a.csv,50112,Austen,1815,novel,474\n"),
+    )
+    reply = nlg_plugin.ask("Tell me about Emma", table="books")
+    assert reply.source == "generator"
+    assert {"title", "author", "year", "genre"} < set(reply.plan)
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["customer_id,phone,salary\nc1,555-0101,9000", "customer_id,name,url\nc1,,http://x.org"],
+)
+def test_a_row_with_nothing_to_volunteer(cli, write, table):
+    cli("kb", "load", write("customers.csv", table))
+    rules = "tables: {customers: {owner: {customer_id: customer}}}\n"
+    bot = bot_with(rules + "rules: [{response: a, table: customers, describe: true}]")
+    reply = bot.set_slot("customer", "c1").say("/ask", "a")
+    assert reply["text"] == "I have nothing more to tell about that."
+    assert "555" not in str(reply)
+
+
+def test_a_tie_beyond_a_row_without_a_name_is_none(cli, write):
+    cli("kb", "load", write("parcels.csv", "name,weight\nBox,9\n,5\nCup,4\nPan,4\n"))
+    bot = bot_with("rules: [{response: a, table: parcels, focus: name, sort: -weight, limit: 3}]")
+    assert bot.text("/ask", "a") == "Box is the heaviest parcel, at 9."

@@ -191,3 +191,25 @@ def test_a_yes_is_said_of_several_rows(cli, write):
     cli("kb", "load", write("parcels.csv", ORDERS.replace(",N,", ",Y,")))
     rule = "rules: [{response: a, table: parcels, where: {gift: g}, focus: id, answer: first}]"
     assert bot_with(HINTS + rule).text("/ask", "a", g="yes").endswith(" 7 and 8 are each a gift.")
+
+
+@pytest.mark.parametrize(
+    "phrases, values, answer, text",
+    [
+        (
+            ["{it} has no {}.", "{it} has {}."],
+            ["nuts", "milk"],
+            None,
+            "X has no nuts and has milk.",
+        ),
+        (["{it} was delayed by {}."], ["20 minutes"], "first", "20 minutes is the c1 of X."),
+        (["{it} costs {} second class."], ["$5"], None, "X costs $5 second class."),
+    ],
+)
+def test_joining_changes_no_meaning(phrases, values, answer, text):
+    facts = [Fact(f"c{n}", f"c{n}", value) for n, value in enumerate(["X", *values])]
+    words = Words(
+        "soup", "{c0}", phrases={f"c{n}": Phrase.parse([p]) for n, p in enumerate(phrases, 1)}
+    )
+    content = Content(tuple(facts), focus=answer and 1, answer=answer)
+    assert compose(content, words, tuple(range(len(facts))), False).frames[0].fill(facts) == text

@@ -9,6 +9,7 @@ from nlg_plugin.rules.yaml_file import read_yaml
 from nlg_plugin.server import process
 from nlg_plugin.server.app import create_app
 from nlg_plugin.server.service import Service
+from nlg_plugin.server.settings import Settings
 
 RULES = """\
 tables: {cast: {subject: title}}
@@ -165,3 +166,19 @@ def test_approved_phrases_are_joined_and_an_unapproved_one_is_not_said(cli, writ
     assert reply.source == "approved"
     reply = nlg_plugin.ask("What is the city of B2?", **options)
     assert (reply.text, reply.source) == ("Parcel B2 is in Rome.", "plain")
+
+
+def test_no_sample_is_of_a_row_that_no_rule_reads(cli, write):
+    cli("kb", "load", write("t.csv", "name,status,price\nSecret,draft,9\nAce,live,1\nBee,old,2\n"))
+    rule = "{response: %s, table: t, where: {name: n, status: {value: %s}}, focus: price}"
+    write("rules.yml", f"rules: [{rule % ('a', 'live')}, {rule % ('b', 'old')}]")
+    cli("wording", "draft", *FILES, "--no-models")
+    assert "Secret" not in Path("wording.yml").read_text()
+
+
+def test_a_row_is_not_described_in_words_that_nobody_approved(cli, cast, write):
+    write("rules.yml", "rules: [{response: a, table: cast}]")
+    settings = Settings(rules=Path("rules.yml"), use_models=False, approved_only=True)
+    body = {"response": "a", "tracker": {"latest_message": {"text": "tell me about Heat"}}}
+    reply = TestClient(create_app(Service(settings))).post("/nlg", json=body).json()
+    assert reply["text"].startswith("What would you like to know: the year")

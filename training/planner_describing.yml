@@ -8,5 +8,5 @@ tables: phrases
 lora_rank: 16
 batch_size: 16
 learning_rate: 0.0015
-steps: 3000
+steps: 1300
 save_every: 100

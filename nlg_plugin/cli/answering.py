@@ -134,5 +134,7 @@ def serve(
     from nlg_plugin.server.settings import Settings
 
     use_models = not (no_models or approved_only)
-    settings = Settings(use_models=use_models, max_body=int(max_body * 10**6), **rest)
+    settings = Settings(
+        use_models=use_models, approved_only=approved_only, max_body=int(max_body * 10**6), **rest
+    )
     process.serve(settings, host, port, workers)

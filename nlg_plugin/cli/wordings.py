@@ -57,8 +57,8 @@ def draft(
     from nlg_plugin.wording.writer import Writer
 
     kb, rule_set = _open(db, rules)
-    shapes = kb.read(lambda snapshot: needed(snapshot, rule_set))
-    requests = {shape: request for shape, (_, request) in shapes.items()}
+    needs = kb.read(lambda snapshot: needed(snapshot, rule_set))
+    requests = [(need.shape, need.request) for need in needs]
     writer = Writer() if no_models else writer_for(rule_set, models)
     added = signoff.draft(path, requests, writer, by_phrase=not sentences)
     click.echo(f"Added {added} entries to {path}. Approve them, then pass --wording {path}.")
@@ -91,15 +91,12 @@ def check(
         click.echo(f"{'Error' if problem.is_error else 'Warning'}: {problem.message}", err=True)
     if any(problem.is_error for problem in found):
         raise click.exceptions.Exit(1)
-    shapes = kb.read(lambda snapshot: needed(snapshot, rule_set))
+    needs = kb.read(lambda snapshot: needed(snapshot, rule_set))
     writer = Writer(approved=read_approved(wording) if wording else ApprovedWording())
-    shapes = {s: (rule, r) for s, (rule, r) in shapes.items() if not Writer().settled(r)}
-    uncovered = [shape for shape, (_, request) in shapes.items() if not writer.settled(request)]
-    lines = (
-        f"{shapes[s][0].origin}: {shapes[s][0].response}: not approved: {s}" for s in uncovered
-    )
-    for line in itertools.islice(lines, _MOST_LISTED):
-        click.echo(line)
+    shapes = {need.shape for need in needs if not Writer().settled(need.request)}
+    uncovered = {n.shape: n.rule for n in reversed(needs) if not writer.settled(n.request)}
+    for shape, rule in itertools.islice(reversed(uncovered.items()), _MOST_LISTED):
+        click.echo(f"{rule.origin}: {rule.response}: not approved: {shape}")
     if len(uncovered) > _MOST_LISTED:
         click.echo(f"... and {len(uncovered) - _MOST_LISTED} more.")
     covered = len(shapes) - len(uncovered)

@@ -123,6 +123,8 @@ class Finder:
         given += self._rows.profile.hints.naming
         given += tellable(query, self._scope, self._access.samples) if query.describes else ()
         columns = stated_columns(self._rule, query.focus, given, self._scope.columns)
+        if query.describes and not columns:
+            return Found(query, [{}] if self._rows.count(conditions) else [], 1)
         # Counting a whole table only to say which row comes first is not worth its time.
         totalled = bool(conditions) or not ranked or "several" in self._rule.otherwise
         shown, is_cut = query.limit or MOST_ROWS, bool(ranked and query.sort)

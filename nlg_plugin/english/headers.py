@@ -28,6 +28,7 @@ _UNITS_IN_CONTEXT = {
     "m": ("metres", "length height width depth elevation altitude distance span diameter"),
     "in": ("inches", "length height width depth screen diameter"),
     "g": ("g", "weight mass protein fat carbs sugar fibre fiber salt"),
+    "sf": ("square feet", "size area space"),
     "c": ("°C", "temp temperature point high low"),
     "f": ("°F", "temp temperature point high low"),
 }

@@ -28,6 +28,7 @@ _WHOLE = {
 }
 _LEADING = {"max": "maximum", "min": "minimum", "maximum": "maximum", "minimum": "minimum"}
 _LEADING |= {word: word for word in ("average", "median", "total")}
+_NOT_COUNTED = ("head", "thread", "read", "all", "stock", "blood", "cell", "daily", "inventory")
 _ORDINALS = "first second third fourth fifth".split()
 _NUMBERED = frozenset("author contact director genre type owner ability associate player".split())
 
@@ -47,13 +48,13 @@ def spoken(label: str, header: str) -> str:
         words = ["temperature" if word == "temp" else word for word in words]
     if len(words) == 2 and words[0] in _NUMBERED and words[1] in tuple("12345"):
         words = [_ORDINALS[int(words[1]) - 1], words[0]]
-    if len(words) == 2 and words[1] == "count" and _is_counted(words[0]):
-        words = ["number", "of", plural(words[0])]
+    if len(words) in (2, 3) and words[-1] == "count" and _is_counted(words[-2]):
+        words = ["number", "of", *words[:-2], plural(words[-2])]
     return " ".join(_cased(word, header) for word in words)
 
 
 def _is_counted(word: str) -> bool:
-    is_noun = not word.endswith(("ed", "ing")) and word not in (*_LEADING, "head", "thread", "read")
+    is_noun = not word.endswith(("ed", "ing")) and word not in (*_LEADING, *_NOT_COUNTED)
     return is_noun and (is_header_word(word) or is_plural(word))
 
 

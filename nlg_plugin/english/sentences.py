@@ -14,6 +14,7 @@ SENTENCES = {
     "no_match": "Those details don't match anything.",
     "empty_cell": "I don't know the {column} for {row}.",
     "empty_cells": "I don't know the {column}.",
+    "nothing_to_tell": "I have nothing more to tell about that.",
     "unsupported": "Sorry, I can't answer questions with {word} in them.",
     "incomparable": "Sorry, I can't compare by the {column}.",
     "incomparable_value": "Sorry, I can't compare the {column} with {value}.",

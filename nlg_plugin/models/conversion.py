@@ -1,7 +1,10 @@
 """An encoder-decoder for the CPU: merged, converted to CTranslate2 int8 once, and kept."""
 
+import ctypes
+import gc
 import logging
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +33,13 @@ def open_translator(folder: Path) -> Any:
             f"cannot prepare a model ({first_line(error)}); "
             f"check {folder}, and that {CACHE_VARIABLE} names a writable folder"
         ) from error
+
+
+def give_back_memory() -> None:
+    """glibc keeps what a freed model took, and the next one would come on top of it."""
+    gc.collect()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
@@ -61,4 +71,6 @@ def _converted(folder: Path) -> Path:
             with quietly():
                 _MergedConverter(manifest.base, network).convert(str(partial), quantization="int8")
             partial.rename(target)
+            del network
+            give_back_memory()
     return target

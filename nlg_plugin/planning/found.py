@@ -57,9 +57,13 @@ def are_level(query: Query, profile: Profile, rows: Sequence[Row]) -> bool:
 def tellable(query: Query, scope: Scope, samples: Samples) -> list[str]:
     """To describe a row. Nobody volunteers a person's details, nor one part of a film's cast."""
     subject = samples.profile.subject
-    varying = samples.repeats if query.sought.keys() <= {subject} else set()
-    offered = scope.named - samples.profile.personal - varying
-    return [subject, *[column for column in scope.columns if column in offered][:_MOST_TELLABLE]]
+    offered, varying = scope.named - samples.profile.personal, samples.repeats
+    if varying.isdisjoint(query.sought):
+        offered -= varying if subject in query.sought else set()
+    elif subject not in query.sought:  # an actor is told of by their part, not by the film's length
+        offered &= varying
+    named = [] if subject in samples.profile.personal else [subject]
+    return named + [column for column in scope.columns if column in offered][:_MOST_TELLABLE]
 
 
 def stated_columns(

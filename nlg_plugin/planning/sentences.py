@@ -6,13 +6,14 @@ from itertools import takewhile
 
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.planning import no_answer, summaries
-from nlg_plugin.planning.found import Found, is_ranked
-from nlg_plugin.planning.message import Message, line
+from nlg_plugin.planning.found import Found, are_level, is_ranked
+from nlg_plugin.planning.message import Message, line, saying
 from nlg_plugin.planning.voice import Voice
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.values import list_fact
 from nlg_plugin.query.query import Row
+from nlg_plugin.wording.describing import is_internal
 
 MOST_SENTENCES = 3
 
@@ -24,6 +25,8 @@ def message_for(found: Found, voice: Voice) -> Message:
     if query.counts:
         return _count(found, voice.samples)
     first, sought = found.rows[0], query.sought
+    if query.describes and not any(_tells(row, found, voice) for row in found.rows):
+        return saying("nothing_to_tell", "unknown")
     asked = (
         [query.focus]
         if query.focus and query.focus in first
@@ -31,7 +34,7 @@ def message_for(found: Found, voice: Voice) -> Message:
     )
 
     def is_answered(row: Row) -> bool:
-        return any(row[column] for column in asked or row)
+        return _tells(row, found, voice) if query.describes else any(row[c] for c in asked or row)
 
     # A ranking stops at a row with no answer. Passing over it would call the next one first.
     is_ranking = query.sort and is_ranked(query)
@@ -41,12 +44,22 @@ def message_for(found: Found, voice: Voice) -> Message:
         known = {column: cell for column in naming if (cell := first.get(column))}
         message = no_answer.empty_cell(hints, asked[0], list(known.values()))
         return replace(message, memory={"about": [known]})
+    if len(rows) < len(found.rows):
+        cut = found.rows[len(rows) - 1 : len(rows) + 1]
+        found = replace(found, is_tied=are_level(query, voice.samples.profile, cut))
     if found.total == 1:
         return Message((), (voice.sentence(hints.facts(first), query, found.for_text),), rows)
     answers = [hints.fact(c, cell).value for row in rows for c in asked[:1] if (cell := row[c])]
     values = {"total": f"{found.total:,}", "answers": join_list(answers)}
     message = _several(found, rows, voice)
     return message if message.case else replace(message, case="several", values=values)
+
+
+def _tells(row: Row, found: Found, voice: Voice) -> bool:
+    """Whether a description of it would have more than its name."""
+    known = {*found.query.sought, voice.samples.subject}
+    facts = (fact for fact in voice.samples.hints.facts(row) if fact.key not in known)
+    return any(fact.key in voice.rule.stated or not is_internal(fact) for fact in facts)
 
 
 def may_list(samples: Samples, focus: str | None, given: Sequence[str]) -> bool:

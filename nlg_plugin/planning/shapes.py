@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.planning.found import stated_columns, tellable
@@ -9,6 +10,7 @@ from nlg_plugin.planning.sentences import may_list
 from nlg_plugin.planning.voice import Voice, sheets_of
 from nlg_plugin.profile.facts import Fact, Kind, Position
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples, stand_in
+from nlg_plugin.profile.types import TRUTHS
 from nlg_plugin.profile.values import fact_of, list_fact
 from nlg_plugin.query.query import Query, Row, seeking
 from nlg_plugin.query.scope import Scope
@@ -17,15 +19,25 @@ from nlg_plugin.rules.rule import Rule, RuleSet
 from nlg_plugin.wording.approved import Shape
 from nlg_plugin.wording.request import SentenceRequest
 
+_ANSWERS = frozenset(answer for answer in TRUTHS if answer.isalpha())
 
-def needed(kb: Snapshot, rules: RuleSet) -> dict[Shape, tuple[Rule, SentenceRequest]]:
-    """Each shape of sentence, with the first rule that needs it and a sample."""
-    shapes: dict[Shape, tuple[Rule, SentenceRequest]] = {}
+
+class Need(NamedTuple):
+    """A sentence that a rule can need, with a sample. Several may have one `shape`."""
+
+    shape: Shape
+    rule: Rule
+    request: SentenceRequest
+
+
+def needed(kb: Snapshot, rules: RuleSet) -> list[Need]:
+    needs: dict[object, Need] = {}
     for rule, request in _requests(kb, rules, None):
-        shape = Shape.of(rule.table, request.content, request.plan)
-        if shape not in shapes or shapes[shape][1].variety < request.variety:
-            shapes[shape] = (rule, request)
-    return shapes
+        need = Need(Shape.of(rule.table, request.content, request.plan), rule, request)
+        key = need.shape, request.content.given, request.content.varying, request.prefers_template
+        if key not in needs or needs[key].request.variety < request.variety:
+            needs[key] = need
+    return list(needs.values())
 
 
 def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
@@ -77,10 +89,11 @@ def _requests(
 
 
 def _one_of_each_pattern(rows: Iterable[Row]) -> list[Row]:
-    """The first row for each pattern of empty cells."""
-    firsts: dict[tuple[bool, ...], Row] = {}
+    """The first row for each pattern of empty cells, and of those that are a yes or a no."""
+    firsts: dict[tuple[bool | None, ...], Row] = {}
     for row in rows:
-        firsts.setdefault(tuple(cell is None for cell in row.values()), row)
+        pattern = (None if cell is None else cell.lower() in _ANSWERS for cell in row.values())
+        firsts.setdefault(tuple(pattern), row)
     return list(firsts.values())
 
 

@@ -25,6 +25,11 @@ def is_numeric(fact: Fact) -> bool:
     return fact.kind in _NUMERIC or trait(fact)[1] == _MEASURE
 
 
+def may_act(fact: Fact) -> bool:
+    """ "Ann" may be who delayed a train, and "20 minutes" may not."""
+    return fact.kind in (Kind.TEXT, Kind.LIST) and not trait(fact)[1]
+
+
 def truth_of(fact: Fact) -> bool | None:
     truth = TRUTHS.get(fact.value.lower())
     return None if truth is None else bool(truth)

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from dataclasses import replace
 
 from nlg_plugin.assembly import DEMO, Knowledge, build_pipeline, open_knowledge, with_rules
 from nlg_plugin.english.grammar import capitalize
@@ -61,6 +62,7 @@ class Files:
             models=settings.models,
             use_models=False,
         )
+        pipeline = replace(pipeline, approved_only=settings.approved_only)
         for problem in owner_problems(pipeline.rules, pipeline.domain) if settings.domain else ():
             logger.error("%s.", capitalize(problem.message.removesuffix(".")))
         return pipeline

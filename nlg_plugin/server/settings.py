@@ -12,6 +12,7 @@ class Settings:
     wording: Path | None = None
     models: Path | None = None
     use_models: bool = True
+    approved_only: bool = False
     deadline: float = 2.0  # seconds
     max_body: int = 32_000_000  # bytes
     warm: float = 30.0  # seconds that the start may wait for the rules' wordings

@@ -43,7 +43,7 @@ def from_approved(path: Path, kb: Snapshot, rules: RuleSet) -> list[Example]:
 
     return _servable(
         (f"{path}: {frame.show(request.sample.facts)!r}", _stated(request.sample, frame))
-        for shape, (rule, request) in needed(kb, rules).items()
+        for shape, rule, request in needed(kb, rules)
         if not rule.brief
         for frame in frames(shape, request)
     )

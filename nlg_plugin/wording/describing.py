@@ -15,21 +15,18 @@ TOLD = 4
 _INTERNAL = frozenset(
     "id uuid guid key index hash slug objectid rowid unnamed latitude longitude coordinates".split()
 )
+_BOOKKEEPING = re.compile(
+    r"\b(modified|updated (at|by)|(sort|display) order|row version|deleted)\b"
+)
 _ENOUGH_ROWS = 20  # to see that a column tells nothing
 _LONGEST_VALUE = 120
 
 
 def is_internal(fact: Fact) -> bool:
-    words = words_of(fact.label)
-    is_link = re.match(r"https?://|www\.", fact.value)
-    is_blank = fact.value.lower() in NOT_KNOWN
-    return (
-        not words
-        or words[-1] in _INTERNAL
-        or bool(is_link)
-        or is_blank
-        or len(fact.value) > _LONGEST_VALUE
-    )
+    words, value = words_of(fact.label), fact.value
+    is_bookkeeping = not words or words[-1] in _INTERNAL or _BOOKKEEPING.search(fact.label)
+    is_unsayable = re.match(r"https?://|www\.", value) or len(value) > _LONGEST_VALUE
+    return bool(is_bookkeeping or is_unsayable or value.lower() in NOT_KNOWN)
 
 
 def is_telling(fact: Fact, sheet: Sheet | None) -> bool:

@@ -85,6 +85,7 @@ class Row:
         may_front = bool(after) and not opens and all(fronted)
         if may_front and not (first.prefers_opening and len(before) == 1):
             yield self._fronted(fronted, after)
+            return
         if opening and (opens or len(before) == 1):
             row = f"{self.narrowed(self.the, before[1:])}, {named}" if before[1:] else named
             is_closed = opening.text.endswith(IT) or "," not in row
@@ -190,7 +191,7 @@ def _predicates(facts: Facts) -> str:
     for fact in facts:
         predicate = _filled(fact.simple.predicate or "", fact)
         # A "not" would reach the next clause too.
-        may_share = not fact.is_yes_no or (fact.is_silent and not _NEGATION.search(predicate))
+        may_share = (fact.is_silent or not fact.is_yes_no) and not _NEGATION.search(predicate)
         verb = _shared_verb(last, predicate) if may_share else ""
         if verb and groups[-1][0] in ("", verb):
             groups[-1] = (verb, [*groups[-1][1], predicate.removeprefix(verb)])

@@ -8,7 +8,7 @@ from nlg_plugin.english.headers import label_of, split_unit
 from nlg_plugin.english.labels import spoken
 from nlg_plugin.profile.facts import COUNTS, Fact, Kind
 from nlg_plugin.profile.phrase import IT, VALUE
-from nlg_plugin.profile.traits import is_numeric
+from nlg_plugin.profile.traits import is_numeric, may_act
 
 PLACES = ("city", "town", "neighborhood", "neighbourhood", "borough", "county", "location")
 _UNCOUNTED = frozenset(
@@ -89,7 +89,8 @@ def forms_of(fact: Fact, row_noun: str = "") -> Forms:
         verb = label if first in (*_VERBS, "is") else passive if participle else f"is {label}"
         which = "where" if last in ("in", "at") and not timed else "the one that"
         opening = f"{VALUE} is {which} {IT} {verb.rsplit(' ', 1)[0] if which == 'where' else verb}"
-        if label == f"{first} by" and (first in _ACTIVE or first not in _ONGOING):
+        is_agent = label == f"{first} by" and may_act(fact)
+        if is_agent and (first in _ACTIVE or first not in _ONGOING):
             opening = f"{VALUE} {_ACTIVE.get(first, first)} {IT}"
         return _verb_forms(f"{verb} {VALUE}", opening)
     if label == f"{first} {last}" and last in PREPOSITIONS and _ADJECTIVE.search(first):
@@ -165,6 +166,8 @@ def _yes_no_predicate(label: str) -> str:
         return f"has {VALUE} {rest}" if perfect else f"does {VALUE} have {rest}"
     if rest and first in _VERBS:
         return f"does {VALUE} {singular(first)} {rest}"
+    if rest and first == "with":
+        return f"does {VALUE} come with {rest}"
     if label in _INTRANSITIVE:
         return f"did {VALUE} {_INTRANSITIVE[label]}"
     thing, _, last = label.rpartition(" ")

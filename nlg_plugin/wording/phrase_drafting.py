@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Protocol
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
+from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.english.headers import label_of
 from nlg_plugin.models.phrases.model import Drawn
 from nlg_plugin.models.phrases.selector import Selector
@@ -23,7 +23,8 @@ _LEAST_NAME = 0.03  # of the drafter's belief
 _DAILY = frozenset("day sol reading record observation report forecast measurement entry".split())
 _SURE_NOUN = 0.6  # of the beam's, for a noun that the table does not suggest
 _DISTINCT = 0.9  # the share of the rows that a name must tell apart
-_COST_OF_FALSE = 4  # natural replies
+_COST_OF_FALSE = 2  # natural replies
+_JOINS_BETTER = 0.12  # added for a phrase that has the row as its subject
 
 
 class Model(Protocol):
@@ -74,6 +75,8 @@ class PhraseDrafter:
 
     def _merit(self, offer: Offer) -> float | None:
         natural, false = self.selector.odds(offer.features)
+        clause = offer.phrase.clauses[0]
+        natural += _JOINS_BETTER if clause.predicate and not clause.head else 0
         if offer.is_own:
             return natural
         return natural - _COST_OF_FALSE * false if false <= self.selector.threshold else None
@@ -95,6 +98,13 @@ def _noun(sheet: Sheet, drawn: Drawn) -> str | None:
         if is_label(noun):
             beliefs[noun] += belief  # type: ignore[assignment]
     for noun, belief in beliefs.most_common(1):
+        # "Symbol" is no noun for an element, just because it has one.
+        named = {
+            key for other, name, _ in drawn.rows if other == noun for key in _SLOT.findall(name)
+        }
+        is_a_column = any(f.label == noun and key not in named for key, f in sheet.facts.items())
+        if is_a_column and not content_stems(noun) <= content_stems(sheet.table):
+            return None
         if content_stems(noun) <= _suggested(sheet) or belief > _SURE_NOUN * beliefs.total():
             return noun
     return None
@@ -102,20 +112,23 @@ def _noun(sheet: Sheet, drawn: Drawn) -> str | None:
 
 def usable_names(drawn: Iterable[str], sheet: Sheet, noun: str | None) -> Iterator[str]:
     """Those that add no word of their own, and tell the rows apart."""
-    allowed = _suggested(sheet) | content_stems(noun or "")
-    names = [
-        name
-        for name in drawn
-        if (columns := _SLOT.findall(name))
-        and len({*columns} & {*sheet.columns}) == len(columns)
-        and re.fullmatch(r"[A-Za-z ,'()#-]*", words := _SLOT.sub(" ", name))
-        and {stem(word) for word in words_of(words) if word not in FUNCTION_WORDS} <= allowed
-    ]
+    names = [name for name in drawn if _is_name(name, sheet, noun)]
     different = len({tuple(row[key] for key in sheet.columns) for row in sheet.rows})
     for name in dict.fromkeys([*names, *itertools.chain.from_iterable(map(_shorter, names))]):
         cells = {tuple(row[key] for key in _SLOT.findall(name)) for row in sheet.rows}
         if len(cells) >= _DISTINCT * different:
             yield name
+
+
+def _is_name(name: str, sheet: Sheet, noun: str | None) -> bool:
+    """Its words may be the row's noun, the table's, or those of its own columns' headers."""
+    columns, words = _SLOT.findall(name), _SLOT.sub(" ", name)
+    if not columns or len({*columns} & {*sheet.columns}) < len(columns):
+        return False
+    own = (label_of(sheet.columns[column].header) for column in columns)
+    allowed = content_stems(" ".join([sheet.table, noun or "", *own]))
+    is_plain = re.fullmatch(r"[A-Za-z ,'()#-]*", words) and not re.search(r"\w of \{", name)
+    return bool(is_plain) and content_stems(words) <= allowed
 
 
 def _shorter(name: str) -> Iterator[str]:

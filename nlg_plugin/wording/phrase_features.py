@@ -104,6 +104,9 @@ def text_features(text: str, column: Sampled, sheet: Sheet, attested: Attested) 
         "faithful": not added and not lost and not changed,
         "inflects": any(stem(word) in roots for word in changed),
         "spells out": any(stem(word) not in roots for word in changed),
+        "spells out beside a code": bool(changed)
+        and len(column.cell) < 4
+        and column.cell.isalpha(),
         "spells a letter out": bool(changed) and any(len(word) < 3 for word in _content(own)),
         "makes up a word": any(
             not is_header_word(w) and stem(w) not in attested.roots for w in changed

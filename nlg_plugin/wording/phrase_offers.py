@@ -59,7 +59,7 @@ class Offers:
                 self._label_of.setdefault(phrase, wording.label)
         self._spelt_out = phrasebook.spelt_out(spoken_label(self._fact))
         noun = drawn.rows[0][0] if drawn.rows else row_noun(sheet.table)
-        self._listed = {} if is_naming else self._look_up(noun)
+        self._listed = self._look_up(noun)
 
     def __iter__(self) -> Iterator[Offer]:
         plain = list(self._plain())

@@ -1,6 +1,6 @@
 """Drafts phrases, and the sentences that they cannot make, into the file that a team approves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,10 @@ from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.phrase import IT, VALUE, Clause, Phrase
-from nlg_plugin.profile.sheet import Sheet
-from nlg_plugin.profile.words import Words
+from nlg_plugin.profile.words import NO_WORDS, Words
 from nlg_plugin.rules.yaml_file import Node, read_yaml, write_yaml
 from nlg_plugin.wording.approved import ApprovedWording, Shape, read_entries, read_groups
-from nlg_plugin.wording.label_forms import forms_of
+from nlg_plugin.wording.label_forms import forms_of, spoken_label
 from nlg_plugin.wording.naming import columns_in, noun_of
 from nlg_plugin.wording.request import SentenceRequest
 from nlg_plugin.wording.specs import WordingFile
@@ -32,23 +31,25 @@ wordings: []
 """
 
 
-def draft(
-    path: Path, needed: Mapping[Shape, SentenceRequest], writer: Writer, *, by_phrase: bool
-) -> int:
+Needs = Sequence[tuple[Shape, SentenceRequest]]
+
+
+def draft(path: Path, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
     """Add what the file lacks, and return how many phrases and sentences that is. Edits stay."""
     file = read_yaml(path) if path.exists() else Node(YAML().load(_NEW_FILE), path, 1, "the file")
-    known, document = {shape for shape, _ in read_entries(file)}, file.value
-    groups = read_groups(file)
-    new = {s: r for s, r in needed.items() if s not in known and not Writer().settled(r)}
-    added = 0
-    for sheet, requests in _by_sheet(new).items() if by_phrase else ():
-        added += _add_phrases(
-            document, [(g.table, g.whole_rows) for g in groups], sheet, requests, writer
-        )
+    known, document, added = {shape for shape, _ in read_entries(file)}, file.value, 0
+    needs = [(s, r) for s, r in needs if s not in known and not Writer().settled(r)]
     if by_phrase:
+        for requests in _by_group(needs):
+            added += _add_phrases(file, requests, writer)
         whole = Writer(approved=ApprovedWording(groups=read_groups(file, every=True)))
-        new = {s: r for s, r in new.items() if not whole.settled(r) or _has_stock(r, writer)}
-    entries = [_entry(s, r, writer) for s, r in new.items() if not r.content.optional]
+        needs = [(s, r) for s, r in needs if not whole.settled(r) or _has_stock(r, writer)]
+    most_varied = dict(sorted(needs, key=lambda need: need[1].variety))
+    entries = [
+        _entry(shape, most_varied[shape], writer)
+        for shape in dict(needs)
+        if not most_varied[shape].content.optional
+    ]
     if entries:
         _block(document, "wordings").extend(entries)
     if added or entries or not path.exists():
@@ -56,66 +57,63 @@ def draft(
     return added + len(entries)
 
 
-def _by_sheet(needed: Mapping[Shape, SentenceRequest]) -> dict[Sheet, list[SentenceRequest]]:
-    """The narrower of a table's sheets comes first, so that it is tried first."""
-    requests: dict[Sheet, list[SentenceRequest]] = {}
-    for request in needed.values():
+def _by_group(needs: Needs) -> list[list[SentenceRequest]]:
+    groups: dict[tuple[str, bool], list[SentenceRequest]] = {}
+    for _, request in needs:
         if request.sheet and request.table:
-            requests.setdefault(request.sheet, []).append(request)
-    return dict(sorted(requests.items(), key=lambda item: len(item[0].columns)))
+            groups.setdefault((request.table, bool(request.sample.varying)), []).append(request)
+    return list(groups.values())
 
 
-def _add_phrases(
-    document: CommentedMap,
-    known: Sequence[tuple[str, bool]],
-    sheet: Sheet,
-    requests: Sequence[SentenceRequest],
-    writer: Writer,
-) -> int:
-    first = requests[0]
-    facts = {f.key: f for r in requests for f in r.sample.facts if f.kind is not Kind.LIST}
-    facts = {**{f.key: f for r in requests for f in r.sample.facts}, **facts}
-    facts = {
-        key: sheet.facts.get(key, facts[key]) for key in [*sheet.facts, *facts] if key in facts
-    }
-    subjects = (
-        r.sample.facts[r.sample.subject].key for r in requests if r.sample.subject is not None
-    )
-    subject = next(subjects, None)
-    content = Content(
-        (*facts.values(),), first.sample.table, subject=[*facts].index(subject) if subject else None
-    )
-    words = writer.drafter.words(content, first.words, sheet) if writer.drafter else first.words
-    names = [words.name, *(n for n in words.drafted_names if {*columns_in(n)} <= {*facts})]
-    name = next(filter(None, names), f"{{{subject}}}" if subject else None)
-    key, added = (first.table, any(request.sample.varying for request in requests)), 0
-    if key in known:
-        group = document["phrases"][known.index(key)]
+def _add_phrases(file: Node, requests: Sequence[SentenceRequest], writer: Writer) -> int:
+    """The samples are the requests' own, since a sheet has rows that these rules may not read."""
+    samples = [request.sample for request in requests]
+    singles = sorted(samples, key=lambda s: any(fact.kind is Kind.LIST for fact in s.facts))
+    shown = {fact.key: sample for sample in reversed(singles) for fact in sample.facts}
+    first, words = requests[0], NO_WORDS
+    for request in requests:
+        drafter = writer.drafter
+        words = words.over(
+            drafter.words(request.sample, request.words, request.sheet)
+            if drafter
+            else request.words
+        )
+    subjects = [f"{{{s.facts[s.subject].key}}}" for s in samples if s.subject is not None]
+    names = (name for name in (words.name, *words.drafted_names, *subjects) if name)
+    name = next((name for name in names if {*columns_in(name)} <= {*shown}), None)
+    name = name if name and columns_in(name) else None
+    groups = [(group.table, group.whole_rows) for group in read_groups(file)]
+    key, added = (first.table, bool(first.sample.varying)), 0
+    if key in groups:
+        group = file.value["phrases"][groups.index(key)]
     else:
         group = CommentedMap(table=first.table, **({"whole_rows": True} if key[1] else {}))
-        row = {"noun": noun_of(content, words), "name": name, "approved": False}
+        row = {"noun": noun_of(first.sample, words), "name": name, "approved": False}
         group["row"], added = _inline({k: v for k, v in row.items() if v is not None}), 1
-        _block(document, "phrases").append(group)
-        document["version"] = WordingFile.VERSION
+        _block(file.value, "phrases").append(group)
+        file.value["version"] = WordingFile.VERSION
     columns = group.setdefault("columns", CommentedMap())
     settled = {*map(str, columns), *(column for r in requests for column in r.words.phrases)}
-    it = Frame.parse(name, [*facts]).fill(content.facts) if name else "it"
-    for fact in content.facts:
-        if fact.key not in settled and columns_in(name or "") != [fact.key]:
-            columns[fact.key], added = _inline(_phrase_line(fact, words, it)), added + 1
+    for column in dict.fromkeys([*(first.sheet.columns if first.sheet else ()), *shown]):
+        if column in shown and column not in settled and columns_in(name or "") != [column]:
+            columns[column] = _inline(_phrase_line(column, shown[column], words, name))
+            added += 1
     return added
 
 
-def _phrase_line(fact: Fact, words: Words, it: str) -> dict[str, object]:
-    fact = replace(fact, label=words.labels.get(fact.key, fact.label))
-    phrase = words.phrases.get(fact.key) or _by_label(fact)
-    texts = (fitted(clause, fact).text for clause in phrase.clauses)
+def _phrase_line(column: str, sample: Content, words: Words, name: str | None) -> dict[str, object]:
+    keys = [fact.key for fact in sample.facts]
+    is_named = name and {*columns_in(name)} <= {*keys}
+    it = Frame.parse(name, keys).fill(sample.facts) if name and is_named else "it"
+    fact = sample.facts[keys.index(column)]
+    fact = replace(fact, label=words.labels.get(column) or spoken_label(fact))
+    phrase = words.phrases.get(column) or _by_label(fact)
+    parts = (f"{fitted(clause, fact).text}.".split(VALUE) for clause in phrase.clauses)
     frames = (
-        Frame(tuple(capitalize(f"{t}.".replace(IT, it)).split(VALUE)), (0,) * t.count(VALUE))
-        for t in texts
+        Frame((*(p.replace(IT, it) for p in some),), (0,) * (len(some) - 1)) for some in parts
     )
-    sample = " / ".join(frame.fill([fact]) for frame in frames)
-    return {"says": phrase.sentences[0], "label": fact.label, "sample": sample, "approved": False}
+    said = " / ".join(capitalize(frame.fill([fact])) for frame in frames)
+    return {"says": phrase.sentences[0], "label": fact.label, "sample": said, "approved": False}
 
 
 def _by_label(fact: Fact) -> Phrase:

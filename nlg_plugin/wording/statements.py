@@ -14,12 +14,12 @@ from nlg_plugin.english.numbers import UNIT_PATTERN
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.phrase import IT, VALUE, Clause, Phrase
-from nlg_plugin.profile.traits import has_unit, is_like, is_numeric, truth_of
+from nlg_plugin.profile.traits import has_unit, is_like, is_numeric, may_act, truth_of
 from nlg_plugin.profile.words import Words
 from nlg_plugin.wording.label_forms import forms_of, is_participle
 
 _UNIT = re.compile(
-    r"(?<=\{\})(?:%| ?°[CF]?| (?:square )?"
+    r"(?<=\{\})(?:%| ?°[CF]?| (?!second\b)(?:square )?"
     rf"(?:(?:kilo|milli|centi|giga|mega)[a-z]+|{UNIT_PATTERN})\b(?! per))"
     r"|[$£€¥₹](?=\{\})",
     re.IGNORECASE,
@@ -157,7 +157,7 @@ def fitted(clause: Clause, fact: Fact) -> Clause:
 def _active(clause: Clause, fact: Fact) -> Clause | None:
     """ "{} directed {it}", from "{it} was directed by {}"."""
     passive = None if clause.head else _PASSIVE.fullmatch(clause.predicate or "")
-    if not passive or not is_participle(verb := passive["verb"]):
+    if not passive or not may_act(fact) or not is_participle(verb := passive["verb"]):
         return None
     if passive["be"] == "was":
         finite = _PAST.get(verb) or (None if verb.endswith(("en", "rn", "wn")) else verb)

@@ -13,6 +13,7 @@ from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.profile.facts import Content, Fact, Kind, Plan
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.phrase import IT, VALUE, Phrase
+from nlg_plugin.profile.traits import is_like
 from nlg_plugin.profile.words import Words
 from nlg_plugin.wording.phrasebook import DATA
 
@@ -27,13 +28,19 @@ _FEWEST_WITH_OPENER = 3  # sets of columns
 
 @dataclass(frozen=True)
 class Stock:
-    """Each sentence is a frame whose plan counts from 0, under its labels in that order."""
+    """Each sentence has its labels in order, and the words around them.
+
+    A label that ends in + is of a list. After a colon it may have the kind of value that it is for.
+    """
 
     sentences: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = ()
 
     @classmethod
     def of(cls, examples: Iterable[tuple[Content, Frame]]) -> "Stock":
-        found = ((tuple(_key(c.facts[i]) for i in f.plan), f.words) for c, f in examples)
+        found = (
+            (tuple(f"{_key(c.facts[i])}:{c.facts[i].kind}" for i in frame.plan), frame.words)
+            for c, frame in examples
+        )
         return cls(tuple(dict.fromkeys(found)))
 
     def frames(self, content: Content, said: Plan, *, is_fixed: bool) -> list[Frame]:
@@ -43,11 +50,12 @@ class Stock:
             places |= {new: places[old] for old, new in _IN_A_CAST.items() if old in places}
         frames = []
         for labels, words in self.sentences:
-            plan = tuple(places.get(label, -1) for label in labels)
+            plan = tuple(places.get(label.partition(":")[0], -1) for label in labels)
             opens = content.pin != "first" or not words[0]
             fits = plan == said if is_fixed else sorted(plan) == sorted(said)
             if fits and opens and content.keeps_pin(plan):
-                frames.append(Frame(words, plan))
+                if all(map(_is_for, labels, (content.facts[index] for index in plan))):
+                    frames.append(Frame(words, plan))
         return frames
 
     def words(self, content: Content) -> Words:
@@ -55,11 +63,13 @@ class Stock:
         if content.subject is None:
             return Words()
         name, phrases = _key(content.facts[content.subject]), {}
-        for fact in content.facts:
+        for fact in (fact for fact in content.facts if fact.kind is not Kind.YES_NO):
             texts = [
                 words[0].removeprefix(_opener(words)) + IT + words[1] + VALUE + words[2]
                 for labels, words in self.sentences
-                if labels == (name, _key(fact)) and not re.search(r"[{}\0]", "".join(words))
+                if [label.partition(":")[0] for label in labels] == [name, _key(fact)]
+                and _is_for(labels[1], fact)
+                and not re.search(r"[{}\0]", "".join(words))
             ]
             if texts:
                 phrases[fact.key] = Phrase.parse([max(texts, key=len)])
@@ -103,6 +113,10 @@ def relations() -> Stock:
     return Stock(tuple((tuple(part[1::2]), tuple(part[::2])) for part in parts))
 
 
+def _is_for(label: str, fact: Fact) -> bool:
+    return is_like(fact, Kind(label.partition(":")[2] or Kind.TEXT))
+
+
 def _key(fact: Fact) -> str:
     words = [_SAME_THING.get(word, word) for word in words_of(fact.label) if word != "name"]
     numbers = re.findall(r"\d+", fact.label)
@@ -111,7 +125,7 @@ def _key(fact: Fact) -> str:
 
 def _key_of_version_1(label: str) -> str:
     words, _, kind = label.removesuffix(")").rpartition(" (")
-    return _marked(words, Kind(kind))
+    return f"{_marked(words, Kind(kind))}:{kind}"
 
 
 def _marked(label: str, kind: Kind) -> str:

@@ -45,7 +45,10 @@ class PhraseModel:
         key = (sheet.digest, _BEAM, _ROW_BEAM, MOST_COLUMNS)
         with self._lock:
             if (answers := self._cache.get(key)) is None:
+                from nlg_plugin.models.conversion import give_back_memory
+
                 answers = self._draw(sheet)
+                give_back_memory()
                 self._cache.put(key, answers)
         for_row, *for_columns = answers
         first = dict(list(sheet.columns.items())[:MOST_COLUMNS])
