@@ -17,7 +17,7 @@ from postgres import free_port
 from ruamel.yaml import YAML
 
 from nlg_plugin.cli import main
-from nlg_plugin.wording import llm_drafting
+from nlg_plugin.wording import llm_client
 
 KEY = "NLG_PLUGIN_LLM_KEY"
 BOOKS = """\
@@ -295,7 +295,7 @@ def test_a_bad_reply_gives_one_line(mock, status, reply, message):
 
 
 def test_a_silent_server_gives_one_line(mock, monkeypatch):
-    monkeypatch.setattr(llm_drafting, "_SECONDS", 0.5)
+    monkeypatch.setattr(llm_client, "_SECONDS", 0.5)
     mock.status = None
     assert "did not answer in 0.5 seconds" in error_from(mock.url)
 

@@ -36,6 +36,7 @@ def profile(
     from nlg_plugin.profile.sheet import Sheet
     from nlg_plugin.profile.words import NO_WORDS
     from nlg_plugin.rules.yaml_file import read_yaml, write_yaml, yaml_text
+    from nlg_plugin.wording.llm_client import LlmClient
     from nlg_plugin.wording.llm_drafting import LlmDrafter
     from nlg_plugin.wording.profile_hints import add_profile
 
@@ -43,8 +44,9 @@ def profile(
         raise NlgError("--write has no file to add to; pass --rules")
     if llm_model and not llm:
         raise NlgError("--llm-model names no server; pass --llm URL too")
-    own_model = None if llm is None else LlmDrafter(llm, llm_model)
-    drafter = own_model or (None if no_models else load_phrase_drafter(models))
+    own_model = None if llm is None else LlmClient(llm, llm_model)
+    local = None if no_models or own_model else load_phrase_drafter(models)
+    drafter = LlmDrafter(own_model) if own_model else local
     knowledge = open_knowledge(db, rules, table)
     assert knowledge.kb is not None
     document = read_yaml(knowledge.path).value if knowledge.path else CommentedMap()

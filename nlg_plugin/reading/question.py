@@ -14,7 +14,7 @@ from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Operator, Query, Sought, seeking
-from nlg_plugin.reading import ranges
+from nlg_plugin.reading import about, ranges
 from nlg_plugin.reading.assignment import YES_OR_NO, Assigner, Fit
 from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
 from nlg_plugin.reading.negation import NEGATOR, denials
@@ -29,13 +29,6 @@ _RANKING = re.compile(
     re.IGNORECASE,
 )
 _CODE_WORD = re.compile(r"\b(id|ids|number|code|zip)\b", re.IGNORECASE)
-_ABOUT = re.compile(
-    r"\b((tell|know|say|hear)\b.*\babout|describe|info(rmation)?|details|overview)\b", re.IGNORECASE
-)
-_ABOUT_WORDS = content_stems(
-    "tell know say hear describe info information details overview me us i d more everything all "
-    "anything something bit little some any please give show get want would like could hi hello"
-)
 _ENOUGH_ROWS = 1000  # to tell which of two readings finds more
 
 
@@ -215,7 +208,7 @@ class QuestionReader:
         if reading.query.sort and may_name:
             closed.add(reading.query.sort.column)
             searches = True
-        if _ABOUT.search(reading.rest) and len(named := self._named(reading.rest, closed)) == 1:
+        if (topic := about.topic(reading.rest)) and len(named := self._named(topic, closed)) == 1:
             return Focus(named[0], belief=1.0)
         numbered = {column for _, column in self.scanner.numbered_headers(reading.rest)} - closed
         numbered &= self._rows.scope.named
@@ -233,11 +226,10 @@ class QuestionReader:
         )
         return focus if is_named else Focus(self.subject)
 
-    def _named(self, text: str, closed: Collection[str]) -> list[str]:
-        """The offered columns whose whole label is in the text."""
-        said, offered = content_stems(text), self._rows.scope.named - {*closed}
-        labels = ((c, content_stems(label)) for c, label in self._labels.items() if c in offered)
-        return [column for column, stems in labels if stems and stems <= said]
+    def _named(self, roots: frozenset[str], closed: Collection[str]) -> list[str]:
+        """The offered columns whose whole label these are."""
+        offered = self._rows.scope.named - {*closed}
+        return [c for c in self._labels if c in offered and content_stems(self._labels[c]) == roots]
 
     def counted(self, reading: Reading) -> str | None:
         """What "how many" counts: the different values of a column, or rows ("")."""
@@ -266,10 +258,9 @@ class QuestionReader:
 
     def asks_about(self, reading: Reading) -> bool:
         """ "Tell me about Heat" asks for no column in particular."""
-        asked = _ABOUT.search(reading.rest)
         labels = " ".join(self._labels[column] for column in reading.query.sought)
-        others = content_stems(reading.rest) - _ABOUT_WORDS - self._nouns - content_stems(labels)
-        return bool(asked) and not others
+        topic = about.topic(reading.rest)
+        return topic is not None and topic <= self._nouns | content_stems(labels)
 
     def claim(self, reading: Reading) -> tuple[str, Sought] | None:
         """For a question that only asks if two values go together: a column, and what to seek."""

@@ -94,7 +94,7 @@ def _stated(content: Content, frame: Frame) -> Example | str:
     if content.pin and (not content.keeps_pin(frame.plan) or refusal(frame, content, frame.plan)):
         content = replace(content, focus=None, answer=None)
     fault = refusal(frame, content, frame.plan)
-    return f"a check would refuse it from a model ({fault})" if fault else (content, frame)
+    return f"it might not hold for other rows ({fault})" if fault else (content, frame)
 
 
 def _servable(results: Iterator[tuple[str, Example | str]]) -> list[Example]:

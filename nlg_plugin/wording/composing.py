@@ -46,6 +46,9 @@ def compose(content: Content, words: Words, said: Plan, is_fixed: bool) -> Compo
     if name is None:
         known = _describing(content, said, is_fixed=is_fixed)
         name = Name(row.narrowed(row.the, [statements[index] for index in known]), known)
+    if not is_fixed and not content.optional:
+        # After "The status of X is open", an "it" could be the status.
+        said = tuple(sorted(said, key=lambda i: i in statements and _has_head(statements[i])))
     order = said if is_fixed else _order(content, said, name.facts)
     at = order.index(name.facts[0]) if name.facts else 0
     if not name.facts and content.pin == "first":
@@ -105,6 +108,10 @@ def _describing(content: Content, said: Plan, *, is_fixed: bool) -> Plan:
     if is_fixed and given:
         return tuple(takewhile(given.__contains__, said[said.index(given[0]) :]))
     return tuple(given)
+
+
+def _has_head(fact: Statement) -> bool:
+    return bool(fact.main.head) and not (fact.is_by_label and fact.is_numeric)
 
 
 def _order(content: Content, said: Plan, named: Plan) -> Plan:

@@ -14,10 +14,12 @@ _NEGATION = re.compile(r"\b(not|no|never|cannot)\b|n't")
 _SHORT_NAME = re.compile(r"(\w+ ){0,2}(\0\d+\0 )*\0\d+\0")
 _PREPOSITION = r"(?:at|by|for|from|in|on|to|with) "
 _EVENT = re.compile(rf"(?:(?:was|were) )?(?:\w+ed|born|made|built|sold) (?={_PREPOSITION})")
+_PRESENT = re.compile(rf"(?!is |was )[a-z]+s (?={_PREPOSITION})")
 _SHARED_VERBS = (
     re.compile(r"(?:is|are|lies) at (?=[a-z]+itude )"),
     _EVENT,
-    re.compile(rf"(?:(?:is|are) \w+ed|(?!is |was )[a-z]+s) (?={_PREPOSITION})"),
+    _PRESENT,
+    re.compile(rf"(?:is|are) \w+ed (?={_PREPOSITION})"),
     re.compile(rf"(?:is|are|was|were) (?=(?:\w+ed|born|made|built|sold) {_PREPOSITION})"),
     re.compile(r"(?:has|have|had) (?!been |\w+ed (?:\0|at |by |in |on |to ))"),
     re.compile(r"(?!is |are |was |were |does |do |did |can )[a-z]+ (?=an? |the |\0)"),
@@ -215,7 +217,10 @@ def _shared_verb(one: str, other: str) -> str:
     for pattern in _SHARED_VERBS:
         first, second = pattern.match(one), pattern.match(other)
         if first and second and first[0] == second[0]:
-            return first[0]
+            # "comes with 2 figures and in a box" jars, where "flies from A and to B" does not.
+            after = one[first.end() :].split()[0], other[first.end() :].split()[0]
+            if pattern is not _PRESENT or len({*after}) == 1 or after == ("from", "to"):
+                return first[0]
     return ""
 
 

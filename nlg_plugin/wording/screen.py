@@ -1,4 +1,4 @@
-"""Refuses a model's wording by rule: a broken plan, or a claim that the facts cannot give."""
+"""Refuses a sentence to learn from: a broken plan, or a claim that the facts cannot give."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ _UNITS = {
 
 
 def refusal(frame: Frame, content: Content, plan: Plan) -> str | None:
-    """Why this wording may not be served, or None."""
+    """What is wrong with this wording, or None."""
     return next(_faults(frame, content, plan), None)
 
 

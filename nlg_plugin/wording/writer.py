@@ -105,7 +105,7 @@ def plain_frames(request: SentenceRequest) -> tuple[Frame, ...]:
 def _fallback(request: SentenceRequest, whole: SentenceRequest, trace: Trace) -> Reply:
     own = request.words
     has_own = not request.brief and bool(own.phrases or own.name)
-    if request.template and not has_own:
+    if request.template and not (has_own and own.phrases):
         return replace(request.template, trace=trace)
     return _reply(plain_frames(whole), request, "template" if has_own else "plain", trace)
 
