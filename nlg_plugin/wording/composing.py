@@ -46,7 +46,7 @@ def compose(content: Content, words: Words, said: Plan, is_fixed: bool) -> Compo
     if name is None:
         known = _describing(content, said, is_fixed=is_fixed)
         name = Name(row.narrowed(row.the, [statements[index] for index in known]), known)
-    if not is_fixed and not content.optional:
+    if not (is_fixed or is_answer or content.optional):
         # After "The status of X is open", an "it" could be the status.
         said = tuple(sorted(said, key=lambda i: i in statements and _has_head(statements[i])))
     order = said if is_fixed else _order(content, said, name.facts)
