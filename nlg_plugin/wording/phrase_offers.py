@@ -58,8 +58,8 @@ class Offers:
                 self._phrases[phrase] += belief
                 self._label_of.setdefault(phrase, wording.label)
         self._spelt_out = phrasebook.spelt_out(spoken_label(self._fact))
-        noun = drawn.rows[0][0] if drawn.rows else row_noun(sheet.table)
-        self._listed = self._look_up(noun)
+        nouns = [*(noun for noun, _, _ in drawn.rows), row_noun(sheet.table)]
+        self._listed = self._look_up(next(filter(phrasebook.class_of, nouns), nouns[0]))
 
     def __iter__(self) -> Iterator[Offer]:
         plain = list(self._plain())

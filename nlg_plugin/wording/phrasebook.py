@@ -35,9 +35,13 @@ def spelt_out(label: str) -> str:
     return " ".join(said)
 
 
+def class_of(noun: str) -> str | None:
+    return _classes().get(noun.lower().rpartition(" ")[2])
+
+
 def entries(labels: dict[str, str], fact: Fact, kind: Kind, noun: str) -> Iterator[Entry]:
     """For each of the column's `labels`, under how it came about. `noun` is the row's."""
-    row_class, kinds = _classes().get(noun.lower().rpartition(" ")[2]), _kinds(fact, kind)
+    row_class, kinds = class_of(noun), _kinds(fact, kind)
     for how, label in labels.items():
         for form, key in _keys(label, kind, noun):
             listed = [entry for name in kinds for entry in _phrases().get((key, name), ())]
