@@ -149,7 +149,7 @@ def _without_description(message: Message, writer: Writer) -> Message:
 
 def _overridden(rule: Rule, message: Message) -> Reply | None:
     """The rule's own words for a default reply, when each placeholder has a value."""
-    counts = rule.count and message.case is None and "total" in message.values
+    counts = rule.summarises and message.case is None and "total" in message.values
     text = rule.text if counts else rule.otherwise.get(message.case or "")
     if not text or text.startswith("utter_"):
         return None

@@ -53,7 +53,7 @@ class Context:
         if rule.holes:
             is_enough = not access.has_key and len(access.open_holes) < len(rule.holes)
         else:
-            is_enough = bool(access.rows.scope.conditions or given.query.sort or rule.count)
+            is_enough = bool(access.rows.scope.conditions or given.query.sort or rule.summarises)
         return given if is_enough else self._which_value()
 
     @property
@@ -84,6 +84,7 @@ class Context:
             sort=rule.sort,
             limit=rule.limit,
             describes=rule.describes,
+            aggregate=rule.aggregate,
         )
 
     def _fresh(self) -> Iterator[Condition]:
@@ -235,7 +236,7 @@ class Context:
 
     def _stands_alone(self, reading: Reading) -> bool:
         rule, counts = self.access.rule, self.reader().counted(reading) is not None
-        return bool(counts or rule.where or rule.sort or rule.count)
+        return bool(counts or rule.where or rule.sort or rule.summarises)
 
     def _has_new_topic(self, reading: Reading) -> bool:
         """Whether words are left that may be a name: in lower case, nothing else shows one."""

@@ -51,7 +51,7 @@ class Finder:
         found = self._spelt_right(query, both)
         if not found.rows and fresh and both != alone:
             found = self._spelt_right(query, alone)
-        if rule.text and found.total == 1 and not query.counts:
+        if rule.text and found.total == 1 and not (query.counts or query.aggregate):
             columns = self._rows.profile.columns
             names = (*columns, *rule.outside_values(columns))
             used = [names[index] for index in Frame.parse(rule.text, names).plan]
@@ -112,12 +112,13 @@ class Finder:
         if conditions != query.conditions:
             query = replace(query, conditions=conditions)
         sought = query.sought
-        if query.counts:
-            total = self._rows.run(query).total
+        if query.counts or query.aggregate:
+            totals = self._rows.totals(conditions, query.focus or "") if query.aggregate else None
+            total = totals.rows if totals else self._rows.run(query).total
             # A row shows how the table spells the values that were sought.
             first = Query(conditions, tuple(sought), limit=1, totalled=False)
             rows = self._rows.run(first).rows if total and sought else [{}] if total else []
-            return Found(query, rows, total)
+            return Found(query, rows, total, totals=totals)
         ranked = is_ranked(query)
         given = [*sought, *query.ranged, self._subject] if ranked else [*sought]
         given += self._rows.profile.hints.naming

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from nlg_plugin.dialogue import buttons
@@ -13,12 +14,13 @@ from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import MOST_ROWS, Found, are_level, is_ranked, stated_columns
 from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.sentences import message_for
+from nlg_plugin.planning.totals import message_for_totals
 from nlg_plugin.profile.inference import infer_type
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.sheet import Sheets
 from nlg_plugin.profile.types import ColumnType
-from nlg_plugin.query.query import Incomparable, Query, Row, Sort, seeking
+from nlg_plugin.query.query import Incomparable, Query, Row, Sort, Totals, seeking
 from nlg_plugin.rules.rule import Rule
 
 _MOST_SUPPLIED = 10_000
@@ -41,6 +43,8 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets 
     hidden = profile.hidden_from(rule.stated) if rule.table else frozenset()
     sayable = [column for column in profile.columns if column not in hidden]
     rows = [_row(row, sayable, profile) for row in listed[:_MOST_SUPPLIED] if isinstance(row, dict)]
+    if rule.aggregate and rule.focus:
+        return _totalled(rule, rule.focus, rows, len(listed), samples)
     if rule.sort:
         column = rule.sort.column
         kind = infer_type(column, (row[column] for row in rows)).hinted(
@@ -97,6 +101,20 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets 
     return replace(
         message, buttons=tuple(buttons.of_rule(rule, profile.columns, message.rows, widen))
     )
+
+
+def _totalled(rule: Rule, column: str, rows: list[Row], count: int, samples: Samples) -> Message:
+    hints, query = samples.profile.hints, Query(focus=column, aggregate=rule.aggregate)
+    if not rows:
+        return no_answer.no_rows(hints, query)
+    cells = [cell for row in rows if (cell := row[column])]
+    kind = infer_type(column, cells).hinted(hints.column(column))
+    if cells and (fault := kind.cannot_be_added()):
+        return no_answer.incomparable(hints, Incomparable(column, fault))
+    sizes = [Decimal(size) for cell in cells if (size := kind.size(cell)) is not None]
+    extremes = min(sizes, default=Decimal()), max(sizes, default=Decimal())
+    totals = Totals(count, len(sizes), sum(sizes, Decimal()), *extremes)
+    return message_for_totals(Found(query, rows, count), totals, samples.with_type(column, kind))
 
 
 def _row(supplied: dict[str, Any], columns: Sequence[str], profile: Profile) -> Row:

@@ -172,7 +172,8 @@ class TableAnswer:
 
     def _which_one(self, given: Given, found: Found) -> Message | None:
         query, subject = found.query, self._profile.subject
-        if found.total < 2 or len(query.sought.get(subject, ())) != 1 or query.counts or query.sort:
+        is_of_all = query.counts or query.aggregate or query.sort
+        if found.total < 2 or len(query.sought.get(subject, ())) != 1 or is_of_all:
             return None
         samples, hints, scope = self._access.samples, self._profile.hints, self._scope
         telling = (scope.named - self._profile.personal) | {subject}

@@ -23,6 +23,8 @@ SENTENCES = {
     "unavailable": "Sorry, I can't look that up right now.",
     "total": "I found {total}.",
     "count": "I found {total} {things}.",
+    "aggregate": "The {measure} of {things} is {value}.",
+    "left_out": "That leaves out {count} with no known {column}.",
     "list": "I found {total} {things}: {names}.",
     "matches": "I found {total} matches.",
     "here_is_one": "Here is 1 of them.",

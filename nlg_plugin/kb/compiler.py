@@ -11,7 +11,7 @@ from sqlalchemy.sql.visitors import replacement_traverse
 
 from nlg_plugin.kb.cells import Cells
 from nlg_plugin.kb.clauses import Clause, clause_sql
-from nlg_plugin.kb.schema import Table
+from nlg_plugin.kb.schema import SIZE, Table
 from nlg_plugin.kb.statement import Statement, parameter
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.query.query import Sort
@@ -29,6 +29,7 @@ class Job(IntEnum):
     COUNT = auto()
     COUNT_DISTINCT_ROWS = auto()
     COUNT_VALUES = auto()
+    TOTALS = auto()  # the fields of `Totals`
     TEXTS = auto()  # a column's different texts, untrimmed
     TEXTS_LIKE = auto()  # those whose folded form fits one of two patterns
     TEXTS_BETWEEN = auto()  # those whose key is in a range
@@ -76,6 +77,13 @@ class Compiler:
             return sa.select(sa.func.count()).select_from(select(*shown).distinct().subquery())
         if job is Job.COUNT_VALUES:
             return select(sa.func.count(cells[0].folded.distinct())).where(*cells[0].not_unknown)
+        if job is Job.TOTALS:
+            size: Any = sa.case((cells[0].has_order, cells[0].size(local=False)))
+            size = size if self._dialect.name == "sqlite" else sa.cast(size, SIZE)
+            sizes = (aggregate(size) for aggregate in (sa.func.sum, sa.func.min, sa.func.max))
+            return select(
+                sa.func.count(), sa.func.count(size), *(sa.cast(s, sa.Text) for s in sizes)
+            )
         if job is Job.KEYS_HELD:
             keys = [parameter(f"k{at}") for at in range(KEYS_AT_ONCE)]
             held = (

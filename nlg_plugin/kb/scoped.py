@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 from nlg_plugin.kb.clauses import SIZED, Clause, clauses_of
@@ -10,7 +11,7 @@ from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.memory import Memory
 from nlg_plugin.kb.value_search import ValueSearch
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples
-from nlg_plugin.query.query import Condition, Incomparable, Query, Result, Row
+from nlg_plugin.query.query import Condition, Incomparable, Query, Result, Row, Totals
 from nlg_plugin.query.scope import Scope
 
 _FEW = 200  # rows, among which the distinct ones are found without another statement
@@ -50,6 +51,12 @@ class ScopedRows:
             return size
         job, columns = (Job.COUNT_VALUES, (values_of,)) if values_of else (Job.COUNT, ())
         return int(self._fetch(Shape(job, (), columns), conditions)[0][0])
+
+    def totals(self, conditions: Sequence[Condition], column: str) -> Totals:
+        if fault := self.profile.types[column].cannot_be_added():
+            raise Incomparable(column, fault)
+        [(rows, sizes, *texts)] = self._fetch(Shape(Job.TOTALS, (), (column,)), conditions)
+        return Totals(rows, sizes, *(Decimal(text or 0) for text in texts))
 
     def each(self, limit: int | None = None) -> Iterator[Row]:
         """Every row in the scope, read as it is used."""
@@ -139,6 +146,7 @@ class ScopedRows:
         values |= more
         if self._compiler.may_need_sizes:
             sized = {c.column for c in clauses for test in c.tests if test.form in SIZED}
+            sized |= {*shape.columns} if shape.job is Job.TOTALS else set()
             values |= self._sizes({*sized, shape.sort.column} if shape.sort else sized)
         return Shape(shape.job, tuple(clauses), *shape[2:]), values
 

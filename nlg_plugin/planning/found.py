@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.query.query import Operator, Query, Row
+from nlg_plugin.query.query import Operator, Query, Row, Totals
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.rule import Rule
 
@@ -39,6 +39,7 @@ class Found:
     corrected: Mapping[str, str] = field(default_factory=dict)
     lacking: tuple[Lacking, ...] = ()
     is_tied: bool = False
+    totals: Totals | None = None
 
 
 def is_ranked(query: Query) -> bool:

@@ -8,6 +8,7 @@ from nlg_plugin.english.grammar import join_list
 from nlg_plugin.planning import no_answer, summaries
 from nlg_plugin.planning.found import Found, are_level, is_ranked
 from nlg_plugin.planning.message import Message, line, saying
+from nlg_plugin.planning.totals import message_for_totals
 from nlg_plugin.planning.voice import Voice
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.samples import Samples
@@ -22,6 +23,8 @@ def message_for(found: Found, voice: Voice) -> Message:
     query, hints = found.query, voice.samples.hints
     if not found.rows:
         return no_answer.no_rows(hints, query)
+    if found.totals:
+        return message_for_totals(found, found.totals, voice.samples)
     if query.counts:
         return _count(found, voice.samples)
     first, sought = found.rows[0], query.sought

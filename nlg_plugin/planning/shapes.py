@@ -61,7 +61,7 @@ def _requests(
     kb: Snapshot, rules: RuleSet, most_rows: int | None
 ) -> Iterator[tuple[Rule, SentenceRequest]]:
     patterns: dict[tuple[str, Scope], list[Row]] = {}
-    for rule in (rule for rule in rules.rules if rule.table and not rule.count):
+    for rule in (rule for rule in rules.rules if rule.table and not rule.summarises):
         profile = kb.profile(rules.hints(rule.table))
         scope = constant_scope(rule, rules, profile)
         reader = kb.within(profile, scope)

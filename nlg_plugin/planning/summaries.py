@@ -47,7 +47,7 @@ def things(found: Found, column: str | None, samples: Samples, count: int) -> st
     for key, values in query.sought.items():
         cell = found.rows[0].get(key) if profile.pins(key, values) else None
         facts.append(hints.fact(key, cell or join_list(values, "or")))
-    for at, comparison in enumerate(query.comparisons):
+    for at, comparison in enumerate({c[:3]: c for c in query.comparisons}.values()):
         label = no_answer.noun(hints, comparison.column).replace("{", "").replace("}", "")
         if comparison.operator is Operator.NOT and label in PLACES:
             elsewhere += f" outside {join_list(comparison.values)}"

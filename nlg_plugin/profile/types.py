@@ -89,6 +89,13 @@ class ColumnType:
     def is_comparable(self) -> bool:
         return self.has_size and self.family is not Family.YES_NO and not self.doubts
 
+    def cannot_be_added(self) -> str | None:
+        """The reason, with its fix."""
+        if self.doubts:
+            return self.remedy()
+        is_amount = self.family is Family.NUMBER and not self.is_code
+        return None if is_amount else "it holds no amounts; use `sort` and `limit`, or `count`"
+
     @property
     def reading(self) -> tuple[object, ...]:
         """All that a cell's size depends on."""

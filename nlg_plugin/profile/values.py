@@ -182,7 +182,7 @@ def _with_unit(sign: str, digits: str, unit: str) -> str:
         return sign + digits + unit
     if digits == "1":
         head, per, tail = unit.partition(" per ")
-        unit = re.sub(r"[a-z]+$", lambda word: singular(word[0]), head) + per + tail
+        unit = " ".join(w if w[0].isupper() else singular(w) for w in head.split()) + per + tail
     return f"{sign}{digits} {unit}"
 
 

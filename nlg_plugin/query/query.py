@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -56,6 +57,28 @@ class Sort(NamedTuple):
     descending: bool = False
 
 
+class Aggregate(StrEnum):
+    SUM = "sum"
+    AVERAGE = "average"
+    MIN = "min"
+    MAX = "max"
+
+
+class Totals(NamedTuple):
+    """Of a column in some `rows`, of which `sizes` hold a number."""
+
+    rows: int
+    sizes: int
+    sum: Decimal
+    least: Decimal
+    greatest: Decimal
+
+    def of(self, aggregate: Aggregate) -> Decimal:
+        if aggregate is Aggregate.AVERAGE:
+            return self.sum / self.sizes
+        return {Aggregate.MIN: self.least, Aggregate.MAX: self.greatest}.get(aggregate, self.sum)
+
+
 @dataclass(frozen=True)
 class Query:
     """Rows that tie, or are not sorted, come in the table's order.
@@ -75,6 +98,7 @@ class Query:
     offset: int = 0
     totalled: bool = True
     describes: bool = False
+    aggregate: Aggregate | None = None  # of the focus, in place of any rows
 
     @property
     def sought(self) -> dict[str, tuple[str, ...]]:

@@ -56,6 +56,8 @@ def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem
         return
     if rule.sort and (kind := profile.types[rule.sort.column]).doubts:
         yield Problem(f"cannot sort by {rule.sort.column!r}: {kind.remedy()}")
+    if rule.aggregate and rule.focus and (fault := profile.types[rule.focus].cannot_be_added()):
+        yield Problem(f"cannot aggregate {rule.focus!r}: {fault}")
     for condition in rule.where:
         column, kind = condition.column, profile.types[condition.column]
         values = condition.values if isinstance(condition, Condition) else ()

@@ -82,7 +82,7 @@ def table_scope(rules: RuleSet, profile: Profile) -> Scope:
 def worded_like(asking: Rule, rules: RuleSet, focus: str) -> Rule | None:
     """`asking` with the wording of a rule for this focus that adds no condition of its own."""
     for rule in rules.on(asking.table):
-        is_plain = not (rule.compares or rule.count or rule.sort)
+        is_plain = not (rule.compares or rule.summarises or rule.sort)
         if rule.focus == focus and is_plain and {*rule.constants} <= {*asking.constants}:
             return replace(rule, constants=asking.constants, holes=(), opens_table=True)
     return None

@@ -18,7 +18,7 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.phrase import Phrase
 from nlg_plugin.profile.values import ColumnHint
-from nlg_plugin.query.query import Condition, Match, Operator, Sort
+from nlg_plugin.query.query import Aggregate, Condition, Match, Operator, Sort
 from nlg_plugin.rules.keywords import read_brief
 from nlg_plugin.rules.rule import Hole, Rule, RuleSet
 from nlg_plugin.rules.specs import ColumnSpec, OperandSpec, RulesFile, RuleSpec, TableSpec
@@ -157,6 +157,7 @@ def _rule(spec: RuleSpec, node: Node, tables: Tables) -> Rule:
         sort=sort,
         limit=spec.limit,
         count=spec.count,
+        aggregate=Aggregate(spec.aggregate) if spec.aggregate else None,
         buttons=tuple((button.title, button.payload) for button in spec.buttons),
         otherwise=spec.otherwise,
         own_columns=() if spec.table else columns,
@@ -214,7 +215,7 @@ def _placeholders(
 ) -> Iterator[str]:
     """The names in the braces of the rule's `text` and `buttons`."""
     if spec.text:
-        names = [*columns, *values, *(["total"] if spec.count else [])]
+        names = [*columns, *values, *(["total"] if spec.count or spec.aggregate else [])]
         yield from (names[at] for at in read_frame(spec.text, node.at("text"), names).plan)
     for place, button in enumerate(spec.buttons):
         for key, text in button:

@@ -7,7 +7,7 @@ from functools import cached_property
 from nlg_plugin.profile.facts import Position
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.privacy import names_the_asker
-from nlg_plugin.query.query import Condition, Match, Operator, Sort
+from nlg_plugin.query.query import Aggregate, Condition, Match, Operator, Sort
 from nlg_plugin.rules.brief import Brief
 
 # The default replies that a rule can replace.
@@ -61,6 +61,7 @@ class Rule:
     sort: Sort | None = None
     limit: int | None = None
     count: bool = False
+    aggregate: Aggregate | None = None
     buttons: tuple[tuple[str, str], ...] = ()
     otherwise: Mapping[str, str] = field(default_factory=dict)
     own_columns: tuple[str, ...] = ()
@@ -80,6 +81,11 @@ class Rule:
     def is_settled(self) -> bool:
         """Whether it says what to state. If not, the question must."""
         return bool(self.focus or self.plan or self.brief or self.count or self.describes)
+
+    @property
+    def summarises(self) -> bool:
+        """Whether it gives one number for all the rows, and none of the rows."""
+        return self.count or self.aggregate is not None
 
     @property
     def compares(self) -> bool:

@@ -9,6 +9,7 @@ from nlg_plugin.english.sentences import SENTENCES
 from nlg_plugin.errors import NlgError
 from nlg_plugin.profile.phrase import Phrase
 from nlg_plugin.profile.values import DATE_STYLES, FORMATS
+from nlg_plugin.query.query import Aggregate
 from nlg_plugin.rules.fields import (
     ByName,
     Flag,
@@ -121,6 +122,7 @@ class RuleSpec(Spec):
     sort: Text | None = None
     limit: Annotated[int, between(1, MAX_LIMIT)] | None = None
     count: Flag = False
+    aggregate: Annotated[Text, one_of([*map(str, Aggregate)], "aggregate")] | None = None
     buttons: list[ButtonSpec] = []
     otherwise: Annotated[ByName[Text], keys_among(CASES)] = {}
     keywords: list[Text] | None = None
@@ -131,6 +133,11 @@ class RuleSpec(Spec):
     def _check(self) -> Self:
         if self.prefer_text and not self.text:
             raise fault("`prefer_text` needs a `text`; add one", "prefer_text")
+        if self.aggregate and not self.focus:
+            raise fault("`aggregate` needs a `focus`; name the column", "aggregate")
+        for key in ("plan", "say", "count", "sort", "limit", "keywords"):
+            if self.aggregate and getattr(self, key):
+                raise fault(f"`aggregate` does not go with `{key}`; remove one", "aggregate")
         for key in ("focus", "plan", "count", "keywords"):
             if self.describe and getattr(self, key):
                 raise fault(f"`describe` does not go with `{key}`; remove one", "describe")
