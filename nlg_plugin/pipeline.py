@@ -7,6 +7,7 @@ from typing import Any
 
 from nlg_plugin.dialogue.access import open_access
 from nlg_plugin.dialogue.asking import best_answer
+from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.supplied_rows import from_supplied_rows, supplies_rows
 from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
@@ -76,6 +77,8 @@ class Pipeline:
 
     def message(self, rule: Rule, turn: Turn, deadline: float = math.inf) -> Message:
         """What to say. This is the only step that reads the database."""
+        if rule.more:
+            return self._more(turn, deadline)
         if rule.own_columns:
             return from_supplied_rows(rule, turn, Samples.without_rows(rule.own_columns), None)
         if not rule.table:
@@ -112,6 +115,25 @@ class Pipeline:
         is_ours = not isinstance(error, NlgError)
         logger.error("Could not answer %.80r: %s", turn.response, error, exc_info=is_ours and error)
         return Reply(Line("unavailable").text(self.rules.sentences), "plain").to_rasa()
+
+    def _more(self, turn: Turn, deadline: float) -> Message:
+        spoken = turn.history.spoken
+        place = Place.read(spoken.more) if spoken else None
+        rule = next((r for r in self.rules.rules if place and r.number == place.rule), None)
+        if (
+            not (place and rule and rule.table)
+            or rule.response != place.response
+            or rule.summarises
+        ):
+            return saying("no_more", "no_row")
+
+        def answer(kb: Snapshot) -> Message:
+            access = open_access(kb, rule, self.rules, turn, self.domain.declared)
+            if isinstance(access, Message):
+                return access
+            return TableAnswer(access, turn, self.focus_model).more(place)
+
+        return self._database().read(answer, deadline)
 
     def _database(self) -> KnowledgeBase:
         if self.kb is None:

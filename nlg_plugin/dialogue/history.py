@@ -19,6 +19,7 @@ class Spoken:
     table: str | None = None
     pending: str | None = None
     search: Query | None = None
+    more: Any = None  # the record of a `Place`
 
     def among(self, columns: Collection[str]) -> "Spoken":
         """Without the other columns. What comes back from the tracker grants nothing."""
@@ -84,7 +85,8 @@ def _spoken(event: dict[str, Any]) -> Spoken | None:
     table, pending = (
         value if isinstance(value, str) else None for value in map(record.get, ("table", "pending"))
     )
-    return Spoken(tuple(map(cells_of, rows)), table, pending, _search(record.get("search")))
+    search = _search(record.get("search"))
+    return Spoken(tuple(map(cells_of, rows)), table, pending, search, record.get("more"))
 
 
 def search_record(query: Query) -> dict[str, Any]:

@@ -136,10 +136,11 @@ class Finder:
             distinct=not ranked or self._subject in sought or bool(self._access.samples.repeats),
             sort=query.sort,
             limit=shown + is_cut,  # one more, to see a tie
+            offset=query.offset,
             totalled=totalled,
         )
         result = self._rows.run(page)
-        if result.total > 1:
+        if result.total > 1 and result.rows:
             result = self._narrower(page, result, query.focus) or result
         query = query if totalled else replace(query, totalled=False)
         is_tied = len(result.rows) > shown and are_level(

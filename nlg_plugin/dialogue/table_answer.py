@@ -9,6 +9,7 @@ from nlg_plugin.dialogue.context import Context
 from nlg_plugin.dialogue.history import search_record
 from nlg_plugin.dialogue.lookup import Finder, Given
 from nlg_plugin.dialogue.namesakes import namesakes
+from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
 from nlg_plugin.english.grammar import join_list
@@ -62,6 +63,15 @@ class TableAnswer:
         if keeps_topic or "table" in message.memory:
             return message
         return replace(message, memory={"table": self._profile.name, **message.memory})
+
+    def more(self, place: Place) -> Message:
+        """The next rows of a list that this rule gave."""
+        if (query := place.within(self._scope)) is None:
+            return saying("no_more", "no_row")
+        try:
+            return self._look_up(Given(query))
+        except Incomparable as error:
+            return declined(error, self._rule, self._profile, self._scope)
 
     def _answer(self) -> Message:
         context = Context(self._access, self._turn, lambda: self.reader, lambda: self.reading)
@@ -121,21 +131,32 @@ class TableAnswer:
             return asking
         found = self._finder.look_up(given.query, given.context)
         voice = voice_of(rule, self._access.samples, self._access.sheets, self._turn)
-        message = self._which_spelling(found) or self._which_one(given, found)
+        message = None
+        if not found.query.offset:
+            message = self._which_spelling(found) or self._which_one(given, found)
         if message is None and not found.rows and self._access.has_key:
             message = saying("no_match", "no_row")
         if message is None:
             message = self._with_asides(message_for(found, voice), found)
         memory = {"table": profile.name, **message.memory} if message.rows else {**message.memory}
         if not rule.holes and "pending" not in memory:
-            own = tuple(c for c in found.query.conditions if c not in self._scope.conditions)
-            memory["search"] = search_record(replace(found.query, conditions=own))
+            memory["search"] = search_record(self._own(found.query))
+        if found.total > 1 and message.rows and rule.number is not None:
+            offset = found.query.offset + found.rows.index(message.rows[-1]) + 1
+            following = replace(self._own(found.query), offset=offset)
+            if offset < found.total:
+                memory["more"] = Place(rule.number, rule.response, following).record()
         values = self._placeholders(found.query) if rule.otherwise else {}
         result, answer = Result(found.rows, found.total), None if rule.plan else voice.answer
         trace = Trace(
             rule.origin, profile.name, self._access.said_conditions, found.query, result, answer
         )
         return message.completed(values, memory, trace)
+
+    def _own(self, query: Query) -> Query:
+        """Without the scope's conditions, which every turn adds for itself."""
+        own = (c for c in query.conditions if c not in self._scope.conditions)
+        return replace(query, conditions=tuple(own))
 
     def _placeholders(self, query: Query) -> dict[str, str]:
         """The values that the rule's `otherwise` may name."""

@@ -21,6 +21,8 @@ MOST_SENTENCES = 3
 
 def message_for(found: Found, voice: Voice) -> Message:
     query, hints = found.query, voice.samples.hints
+    if query.offset:
+        return _next_rows(found, voice)
     if not found.rows:
         return no_answer.no_rows(hints, query)
     if found.totals:
@@ -56,6 +58,28 @@ def message_for(found: Found, voice: Voice) -> Message:
     values = {"total": f"{found.total:,}", "answers": join_list(answers)}
     message = _several(found, rows, voice)
     return message if message.case else replace(message, case="several", values=values)
+
+
+def _next_rows(found: Found, voice: Voice) -> Message:
+    """A later page claims no rank: its rows are only the next."""
+    query, rule, hints = found.query, voice.rule, voice.samples.hints
+    focus, subject = query.focus, voice.samples.profile.subject
+    rows = [
+        row for row in found.rows if (row[focus] if focus in row and focus else any(row.values()))
+    ]
+    if not rows:
+        return saying("no_more", "no_row")
+    pinned = {c for c, values in query.sought.items() if voice.samples.profile.pins(c, values)}
+    is_named = is_ranked(query) and focus == subject and not (rule.say or rule.plan or rule.brief)
+    if is_named:
+        said = summaries.names_with_sizes(query, rows, voice.samples)
+    elif focus and rows[0].keys() - pinned == {focus} and not rule.brief:
+        said = [hints.fact(focus, row[focus] or "").value for row in rows]
+    else:
+        rows = rows[: query.limit or MOST_SENTENCES]
+        sentences = tuple(voice.sentence(hints.facts(row), query) for row in rows)
+        return Message((line("next_follow"),), sentences, tuple(rows))
+    return Message((line("next", names=join_list(said)),), rows=tuple(rows), plan=(focus or "",))
 
 
 def _tells(row: Row, found: Found, voice: Voice) -> bool:

@@ -10,7 +10,7 @@ from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.phrase import Clause, Phrase
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.words import Words
-from nlg_plugin.query.query import Operator, Row, Sort
+from nlg_plugin.query.query import Operator, Query, Row, Sort
 from nlg_plugin.wording.composing import described
 from nlg_plugin.wording.label_forms import PLACES, counts_things
 
@@ -62,13 +62,31 @@ def things(found: Found, column: str | None, samples: Samples, count: int) -> st
     return described(counted + elsewhere, facts, Words(phrases=phrases), several=count != 1)
 
 
+def names_with_sizes(query: Query, rows: Sequence[Row], samples: Samples) -> list[str]:
+    """ "Desk (14 kg)"."""
+    pairs = zip(_names(rows, samples), _sizes(query, rows, samples), strict=True)
+    return [f"{name} ({size.value})" if size else name for name, size in pairs]
+
+
+def _names(rows: Sequence[Row], samples: Samples) -> list[str]:
+    return [samples.hints.name_of(row) or row[samples.profile.subject] or "" for row in rows]
+
+
+def _measure(query: Query) -> str:
+    return query.sort.column if query.sort else query.comparisons[0].column
+
+
+def _sizes(query: Query, rows: Sequence[Row], samples: Samples) -> list[Fact | None]:
+    measure = _measure(query)
+    cells = (row[measure] if measure != samples.profile.subject else None for row in rows)
+    return [samples.hints.fact(measure, cell) if cell else None for cell in cells]
+
+
 def ranked_names(found: Found, rows: Sequence[Row], samples: Samples) -> tuple[Line, ...]:
     query, hints, subject = found.query, samples.hints, samples.profile.subject
-    measure = query.sort.column if query.sort else query.comparisons[0].column
-    names = [hints.name_of(row) or row[subject] or "" for row in rows]
+    measure, names, sizes = _measure(query), _names(rows, samples), _sizes(query, rows, samples)
     cells = [row[measure] if measure != subject else None for row in rows]
-    sizes = [hints.fact(measure, cell) if cell else None for cell in cells]
-    listed = [f"{n} ({size.value})" if size else n for n, size in zip(names, sizes, strict=True)]
+    listed = names_with_sizes(query, rows, samples)
     column, total = subject if samples.subject else None, f"{found.total:,}"
     counted = things(found, column, samples, found.total)
     if not query.sort:

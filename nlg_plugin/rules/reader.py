@@ -45,6 +45,8 @@ def read_rules(path: Path, tables: Tables) -> RuleSet:
         for name, spec in file.tables.items()
     }
     rules = [_rule(spec, document.at("rules", at), tables) for at, spec in enumerate(file.rules)]
+    if any(rule.more for rule in rules):
+        rules = [replace(rule, number=at) for at, rule in enumerate(rules)]
     for rule in (rule for rule in rules if rule.table):
         table = hints.setdefault(rule.table, TableHints(rule.table))
         if unsayable := rule.stated & table.never_said:
@@ -117,7 +119,9 @@ def _named(hints: TableHints, name: str, node: Node, columns: Sequence[str]) -> 
 def _rule(spec: RuleSpec, node: Node, tables: Tables) -> Rule:
     if spec.table and spec.columns:
         raise node.at("columns").error("`columns` does not go with `table`; remove one")
-    if not spec.table and (spec.where or (spec.keywords is None and not spec.columns)):
+    if not spec.table and (
+        spec.where or (spec.keywords is None and not (spec.columns or spec.more))
+    ):
         raise node.error("this rule has no `table`; name the table that answers it")
     columns = _columns_of(spec.table, node.at("table"), tables) if spec.table else (*spec.columns,)
     for key, listed in (("say", spec.say), ("plan", spec.plan)):
@@ -157,6 +161,7 @@ def _rule(spec: RuleSpec, node: Node, tables: Tables) -> Rule:
         sort=sort,
         limit=spec.limit,
         count=spec.count,
+        more=spec.more,
         aggregate=Aggregate(spec.aggregate) if spec.aggregate else None,
         buttons=tuple((button.title, button.payload) for button in spec.buttons),
         otherwise=spec.otherwise,

@@ -66,6 +66,8 @@ class Rule:
     otherwise: Mapping[str, str] = field(default_factory=dict)
     own_columns: tuple[str, ...] = ()
     stated: frozenset[str] = frozenset()
+    more: bool = False
+    number: int | None = None  # its place in the file, if some rule there has `more`
     origin: str = "the defaults"
     opens_table: bool = False  # it offers all columns, whichever it names
 

@@ -122,6 +122,7 @@ class RuleSpec(Spec):
     sort: Text | None = None
     limit: Annotated[int, between(1, MAX_LIMIT)] | None = None
     count: Flag = False
+    more: Flag = False
     aggregate: Annotated[Text, one_of([*map(str, Aggregate)], "aggregate")] | None = None
     buttons: list[ButtonSpec] = []
     otherwise: Annotated[ByName[Text], keys_among(CASES)] = {}
@@ -133,6 +134,9 @@ class RuleSpec(Spec):
     def _check(self) -> Self:
         if self.prefer_text and not self.text:
             raise fault("`prefer_text` needs a `text`; add one", "prefer_text")
+        for key in sorted(self.model_fields_set - {"response", "intent", "more", "otherwise"}):
+            if self.more:
+                raise fault(f"`more` follows the last list's rule; remove `{key}`", key)
         if self.aggregate and not self.focus:
             raise fault("`aggregate` needs a `focus`; name the column", "aggregate")
         for key in ("plan", "say", "count", "sort", "limit", "keywords"):
