@@ -39,6 +39,7 @@ _MOMENTS = [
         *(rf"{_WEEKDAY}{day}(?:(?:t|,? | at ){_CLOCK})?" for day in _DAYS),
         r"(?P<year>[12]\d{3})(?:-(?P<month>\d\d))?",
         rf"{_NAME},?[ -](?P<year>\d{{4}})",
+        rf"{_NAME}-(?P<year>\d\d)",  # a spreadsheet's month; it writes a day as 19-Mar
         r"(?P<month>\d\d?)/(?P<year>[12]\d{3})",
     )
 ]

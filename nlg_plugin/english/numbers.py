@@ -32,6 +32,10 @@ _UNITS = {
 _SYNONYMS = {"usd": "$", "us$": "$", "dollars": "$", "eur": "€", "euros": "€", "gbp": "£"}
 _SYNONYMS |= {"percent": "%"}
 _SYMBOLS = frozenset("$£€¥₹%")
+_CURRENCY_SIGN = "[$£€¥₹₩₽₺₪₫฿₱₦]"
+_CURRENCY_NAME = r"(?:USD|EUR|GBP|CHF|JPY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|ZAR|CNY|kr\.?|Rs\.?)"
+# The brackets of a negative may stand inside its currency or its unit: $(45) and (4.5)%.
+_BRACKETED = re.compile(rf"((?:[A-Z]{{0,2}}{_CURRENCY_SIGN}|{_CURRENCY_NAME}) ?)?\((.+)\)( ?[%€])?")
 _SCALES = {"k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6, "B": 9, "bn": 9, "billion": 9}
 _SCALES |= {"lakh": 5, "mn": 6, "crore": 7, "trillion": 12}
 _ORDINAL = re.compile(r"#(\d{1,9})|(\d{1,9})(?:st|nd|rd|th)")
@@ -44,11 +48,12 @@ def _pattern(point: str, group: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’\u00a0\u202f]\d{{3}})+"
     grouped += rf"|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"  # in lakhs
     return re.compile(
-        r"(?P<sign>[-+−–]?)(?P<before>(?:[A-Z]{1,2})?[$£€¥₹]|(?:USD|EUR|GBP|CHF|JPY|INR)(?= ))?"
+        rf"(?P<sign>[-+−–]?)(?P<before>(?:[A-Z]{{1,2}})?{_CURRENCY_SIGN}|{_CURRENCY_NAME})?"
         rf"[ \u00a0]?(?P<late_sign>[-−]?)(?P<whole>{grouped}|\d{{1,60}}|(?={point}\d))"
         rf"(?:{point}(?P<fraction>\d{{1,60}}))?(?P<exponent>[eE][-+]?\d\d?)?"
         rf"(?:[ \u00a0]?(?P<scale>{'|'.join(_SCALES)})\b)?"
-        r"(?P<gap>[ \u00a0]?)(?P<after>[$£€¥₹%]|°[CF]?|/?[A-Za-z][A-Za-z/²³]{0,11})?",
+        rf"(?P<gap>[ \u00a0]?)(?P<after>{_CURRENCY_SIGN}|zł|Kč|%|°[CF]?"
+        r"|/?[A-Za-z][A-Za-z/²³]{0,11})?",
         re.ASCII,
     )
 
@@ -79,8 +84,9 @@ def read_number(text: str, *, decimal_comma: bool = False) -> Quantity | None:
         return Quantity(Decimal(ordinal[1] or ordinal[2]))
     if text.endswith("-") and text[0].isdigit() and text[-2].isdigit():
         text = f"-{text[:-1]}"
-    bracketed = text.startswith("(") and text.endswith(")")
-    if not (match := _PATTERNS[decimal_comma].fullmatch(text[1:-1] if bracketed else text)):
+    if bracketed := _BRACKETED.fullmatch(text):
+        text = "".join(part.strip() for part in bracketed.groups(""))
+    if not (match := _PATTERNS[decimal_comma].fullmatch(text)):
         return None
     before, after, power = match["before"] or "", match["after"] or "", 0
     if match["scale"]:

@@ -17,6 +17,9 @@ _MOST_ODD = 20
 _MOST_NOTES = 8
 _LONGEST_SIZE = 64
 _SPANS = frozenset("duration length runtime elapsed lap pace".split())
+_DATE_WORDS = frozenset(
+    "date dob born birthday opened created updated due deadline expiry expires joined hired".split()
+)
 _SEPARATORS = ";|,"
 
 _DIGIT = re.compile(r"\d")
@@ -24,6 +27,7 @@ _CODE = re.compile(r"[A-Z]{1,5}[-_ ]?\d+[A-Z]?|\d+[A-Z]")
 _YEAR_FIRST = re.compile(r"\d\d-(0\d|1[0-2])-([0-2]\d|3[01])")
 _PLAIN = re.compile(PLAIN_NUMBER)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_SERIAL_DATE = re.compile(r"[2-4]\d{4}(\.\d+)?")  # from 1954 to 2036
 _CARD = re.compile(r"[2-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{4}")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:([ T])\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
 _SLASHED = re.compile(r"(?:[A-Za-z]+,? )?\d\d?[-/]\d")
@@ -115,6 +119,8 @@ class Survey:
             if (quantity := point or comma) and quantity.unit and len(self._units) < _REMEMBERED:
                 self._units[quantity.unit] += 1
                 self._unit_examples.setdefault(quantity.unit, cell)
+        if "not serial" not in self._signs and not _SERIAL_DATE.fullmatch(cell):
+            self._signs.add("not serial")
         self._point.add(cell, point)
         self._comma.add(cell, comma)
 
@@ -197,13 +203,16 @@ class Survey:
             for best, other in [(self._point, self._comma)[:: -1 if decimal_comma else 1]]
             for cell in best.odd
         )
+        doubts = [Doubt.DECIMAL_MARK] if is_torn else []
+        if "not serial" not in self._signs and _DATE_WORDS & {*header_words(self._header)}:
+            doubts.append(Doubt.SERIAL_DATES)
         return ColumnType(
             Family.NUMBER,
             unit,
             decimal_comma,
             is_code=names or "code" in self._signs,
             spelling=Spelling.PLAIN if is_plain else None,
-            doubts=(Doubt.DECIMAL_MARK,) if is_torn else (),
+            doubts=tuple(doubts),
         )
 
     def _date(self, day_first: bool) -> ColumnType:
@@ -223,7 +232,7 @@ class Survey:
 
 
 class _Lists:
-    """Cells are lists if an item can both lead and follow. In "Paris, France" none does."""
+    """Cells are lists if an item turns up in more than one place. In "Paris, France" none does."""
 
     def __init__(self) -> None:
         self._cells: list[str] = []
@@ -240,8 +249,10 @@ class _Lists:
                 continue
             following = {item for items in several for item in items[1:]}
             is_short = all(len(item.split()) <= 6 for item in following)
-            leading = following & {items[0] for items in lists}
-            if is_short and (separator != "," or len(leading) * 5 >= len(following)):
+            leading = {items[0] for items in several}
+            alone = {items[0] for items in lists if len(items) == 1}
+            moving = (following & leading) | (alone & (following | leading))
+            if is_short and (separator != "," or len(moving) * 5 >= len(following)):
                 return kind
         return None
 

@@ -15,7 +15,10 @@ Size = int | Decimal
 
 TRUTHS = dict.fromkeys(["yes", "true", "y", "t", "1", "1.0"], 1)
 TRUTHS |= dict.fromkeys(["no", "false", "n", "f", "0", "0.0"], 0)
-NOT_KNOWN = tuple("na n/a nan null none nil unknown tbd tba #n/a - -- – — ? .".split())
+NOT_KNOWN = tuple(
+    "na n/a n.a. nan null none nil unknown tbd tba - -- – — ? . "
+    "#n/a #div/0! #value! #ref! #name? #num! #null!".split()
+)
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -35,6 +38,7 @@ class Doubt(StrEnum):
     DAY_ORDER = "day order"
     DECIMAL_MARK = "decimal mark"
     ODD_CELLS = "odd cells"
+    SERIAL_DATES = "serial dates"  # 43532, as a spreadsheet stores March 8, 2019
     UNREAD = "unread"  # text that looks like sizes, so that its alphabetical order would mislead
 
 
@@ -158,7 +162,7 @@ class ColumnType:
                 self if family is self.family else ColumnType(family, doubts=unread, odd=self.odd)
             )
             kind = replace(kind, is_code=False)
-            settled.add(Doubt.ODD_CELLS)
+            settled |= {Doubt.ODD_CELLS, Doubt.SERIAL_DATES}
         if hint.format == "verbatim" and (
             self.family is Family.LIST or Doubt.UNREAD in self.doubts
         ):
@@ -187,6 +191,11 @@ class ColumnType:
             return "its dates may have the day or the month first; set its `date_style`"
         if Doubt.DECIMAL_MARK in self.doubts:
             return "its numbers may have a decimal point or a comma; set its `decimal`"
+        if Doubt.SERIAL_DATES in self.doubts:
+            return (
+                "its numbers look like a spreadsheet's serial dates; "
+                "save them in a date format, or else set `format: number`"
+            )
         if Doubt.ODD_CELLS in self.doubts:
             fix = "list such cells under its `unknown`"
             if self.family in (Family.NUMBER, Family.DATE):
