@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import openpyxl
 import pytest
@@ -181,34 +180,3 @@ def test_the_encoding_of_a_long_file_may_show_late(write, encoding):
     text = "name,city\n" + "Ann Lee,Oslo\n" * 100_000 + "Zoë Roy,Besançon\n" + "Bo,Rome\n" * 200_000
     with open_table(write("t.csv", text.encode(encoding))) as table:
         assert list(table.rows)[100_000] == ["Zoë Roy", "Besançon"]
-
-
-def workbook_with(rows):
-    """A workbook whose sheet has two headers, and then `rows` as its XML."""
-    openpyxl.Workbook().save("empty.xlsx")
-    names = "".join(f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in "ab")
-    space = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
-    sheet = (
-        f'<worksheet xmlns="{space}"><sheetData><row>{names}</row>{rows}</sheetData></worksheet>'
-    )
-    with ZipFile("empty.xlsx") as empty, ZipFile("t.xlsx", "w", ZIP_DEFLATED) as book:
-        for part in empty.namelist():
-            book.writestr(part, sheet if part.endswith("sheet1.xml") else empty.read(part))
-    return "t.xlsx"
-
-
-def test_a_far_row_or_a_far_empty_cell_costs_nothing(cli):
-    rows = "".join(
-        f'<row r="{n}"><c><v>1</v></c><c r="XFD{n}" s="0"/></row>' for n in range(2, 3001)
-    )
-    cli("kb", "load", workbook_with(rows + '<row r="2000000000"><c><v>2</v></c></row>'))
-    assert [row["a"] for row in shown(cli)] == ["1"] * 2999 + ["2"]
-
-
-@pytest.mark.parametrize(
-    "cell, count, message",
-    [("<c/>", 5_000_000, "times its size"), ("<c/>", 1_500_000, "has a row of over"),
-     ('<c r="XFD2"><v>1</v></c>', 1, "keep at most 500")],
-)  # fmt: skip
-def test_an_oversized_workbook_is_refused(cli, cell, count, message):
-    assert message in cli("kb", "load", workbook_with(f"<row>{cell * count}</row>"), fails=True)

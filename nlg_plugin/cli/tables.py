@@ -37,6 +37,16 @@ _FILE_OPTIONS = (
         "--skip", type=click.IntRange(0), help="Lines above the header.  [default: detected]"
     ),
     click.option(
+        "--header-rows",
+        type=click.IntRange(1, 5),
+        help="Rows that the header takes, with any row of units.  [default: detected]",
+    ),
+    click.option(
+        "--totals",
+        type=click.Choice(["keep", "drop"]),
+        help="What to do with rows that look like totals.  [default: drop those that add up]",
+    ),
+    click.option(
         "--decimal",
         type=click.Choice(["point", "comma"]),
         help="Decimal mark.  [default: detected]",
@@ -74,16 +84,43 @@ def _load(
     return loaded.name
 
 
+def _load_sheets(
+    db: str | None,
+    if_exists: "IfExists",
+    file: Path,
+    table: str | None,
+    sheet: str | None,
+    **reading: Any,
+) -> None:
+    from nlg_plugin.kb.files.table_file import sheet_names
+
+    if table or sheet:
+        raise NlgError("--all-sheets names each table after its sheet; omit --table and --sheet")
+    refusals = []
+    for name in sheet_names(file):
+        try:
+            _load(db, if_exists, file, name.strip(), sheet=name, **reading)
+        except NlgError as error:
+            refusals.append(f"The sheet {name!r} was not loaded: {error}.")
+    if refusals:
+        raise NlgError(" ".join(refusals))
+
+
 @kb.command()
 @_table_file
 @options.db
 @click.option("--replace", is_flag=True, help="Replace a table of that name.")
 @click.option("--append", is_flag=True, help="Add the rows to a table of that name.")
-def load(db: str | None, replace: bool, append: bool, **source: Any) -> None:
+@click.option("--all-sheets", is_flag=True, help="Load each sheet as a table of the sheet's name.")
+def load(db: str | None, replace: bool, append: bool, all_sheets: bool, **source: Any) -> None:
     """Load a CSV, TSV, xlsx, JSON or JSON Lines file, gzipped or not."""
     if replace and append:
         raise NlgError("--replace and --append exclude each other; pass one")
-    _load(db, "replace" if replace else "append" if append else "refuse", **source)
+    if_exists: IfExists = "replace" if replace else "append" if append else "refuse"
+    if all_sheets:
+        _load_sheets(db, if_exists, **source)
+    else:
+        _load(db, if_exists, **source)
 
 
 @click.command()

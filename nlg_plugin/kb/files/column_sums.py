@@ -1,0 +1,69 @@
+"""Keeps the sum of each numeric column of the rows that stream past."""
+
+import math
+from dataclasses import dataclass
+
+from nlg_plugin.english.numbers import Quantity, read_number
+
+_BATCH = 1000  # rows
+
+
+def quantity_of(cell: str) -> Quantity | None:
+    return read_number(cell) or read_number(cell, decimal_comma=True)
+
+
+@dataclass
+class ColumnSum:
+    total: float = 0
+    count: int = 0
+    section_total: float = 0  # since the last subtotal
+    largest: float = -math.inf
+    unit: str = ""  # the first that a cell has, to which the others are converted
+
+    def size(self, cell: str) -> float | None:
+        if not (quantity := quantity_of(cell)):
+            return None
+        self.unit = self.unit or quantity.unit
+        size = quantity.in_unit(self.unit)
+        return None if size is None else float(size)
+
+    def add(self, cells: list[str]) -> None:
+        try:
+            sizes = list(filter(math.isfinite, map(float, cells)))
+        except ValueError:
+            sizes = [size for size in map(self.size, cells) if size is not None]
+        self.total += sum(sizes)
+        self.section_total += sum(sizes)
+        self.count += len(sizes)
+        self.largest = max([self.largest, *sizes])
+
+
+class ColumnSums:
+    """Rows are summed in batches, and a column is given up once a batch has only text in it."""
+
+    def __init__(self, width: int) -> None:
+        self._sums = {at: ColumnSum() for at in range(width)}
+        self._waiting: list[list[str]] = []
+
+    def add(self, cells: list[str]) -> None:
+        self._waiting.append(cells)
+        if len(self._waiting) == _BATCH:
+            self._catch_up()
+
+    def end_section(self) -> None:
+        self._catch_up()
+        for column in self._sums.values():
+            column.section_total = 0
+
+    def beside(self, cells: list[str]) -> list[tuple[float, ColumnSum]]:
+        """Each number of the row but zero, with the sum of its column so far."""
+        self._catch_up()
+        sizes = ((column.size(cells[at]), column) for at, column in self._sums.items())
+        return [(size, column) for size, column in sizes if size and column.count]
+
+    def _catch_up(self) -> None:
+        for at, column in list(self._sums.items()):
+            column.add(cells := [row[at] for row in self._waiting if row[at]])
+            if len(cells) * 2 > _BATCH and not column.count:
+                del self._sums[at]
+        self._waiting.clear()

@@ -1,0 +1,171 @@
+"""Tables as people lay them out: deep headers, units, totals, notes, and numbers in any style."""
+
+import json
+
+import pytest
+
+REGIONS = "region,sales\nNorth,120\nSouth,340\nEast,90\n"
+SHOPS = "Alder,Oslo,2,10\nBirch,Rome,14,7\n"
+
+
+def ask(cli, question):
+    return cli("ask", "--no-models", "--db", "sqlite:///nlg.db", question)
+
+
+@pytest.fixture
+def load(cli, write):
+    """Loads the text, and gives the table's header and rows as lines."""
+
+    def load(text, *flags):
+        cli("kb", "load", write("t.csv", text), *flags)
+        return cli("kb", "show", "t")
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "header, columns",
+    [
+        ("shop,city,Weekday,\n,,opens,closes", "shop,city,Weekday opens,Weekday closes"),
+        ("shop,city,Sales,Sales\nshop,city,2023,2024", "shop,city,Sales 2023,Sales 2024"),
+        ("Where,,Sales,\nshop,city,net,gross", "shop,city,net,gross"),
+        ("Made on,1 May\nshop,city,net,gross", "shop,city,net,gross"),
+        ("shop,city,weight,price\n,,kg,EUR", "shop,city,weight (kg),price (EUR)"),
+        ("shop,city,weight,price\nUnits,-,[t],$", "shop,city,weight (t),price ($)"),
+        ("shop,city,weight,price\n,,-,", "shop,city,weight,price"),
+        ("shop,city,Weight,\n,,net,gross\n,,kg,g", "shop,city,Weight net (kg),Weight gross (g)"),
+        ("Title\nshop,city,area,staff\n,,m²,people", "shop,city,area (m²),staff (people)"),
+    ],
+)
+def test_a_header_of_several_rows_gives_one_name_a_column(load, header, columns):
+    assert load(f"{header}\n{SHOPS}") == f"{columns}\n{SHOPS}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "shop,city,net,gross\nElm,Oslo,NA,NA\n" + SHOPS,
+        "shop,city,net,gross\nElm,Oslo,closed,closed\n" + SHOPS,
+        "shop,city,net,gross\nElm,,,\n" + SHOPS,
+        "shop,city,net,gross\n,Oslo,NA,3\n" + SHOPS,
+        "unit,grams\nkg,1000\ng,1\noz,28\n",
+        "item,unit,price\nRice,kg,NA\nOil,l,4\nSalt,g,2\n",
+        "film,year\nAlien,1979\nJaws,1975\nTotal Recall,1990\n",
+        "company,revenue\nShell,380\nTotal,200\nBP,240\n",
+        "company,country,revenue\nEni,Italy,90\nBP,UK,140\nTotal,France,200\n",
+        "day,eclipse,minutes\n2023-10-14,Annular,5\n2024-04-08,Total,4\n2026-08-12,Total,2\n",
+        "hotel,rating,rooms\nAstor,Good,10\nBelle,Poor,30\nCrown,Average,20\n",
+        "item,count\nPen,1\nInk,2\nPad,3\n",
+        "word\nSum\nTotal\n",
+    ],
+)
+def test_a_real_row_is_kept(load, text):
+    assert load(text) == text
+
+
+def test_an_unclear_header_is_asked_about(cli, write, load):
+    text = "Who,,Where,\nfirst,last,city,land\nAnn,Lee,Oslo,Norway\n"
+    assert "--header-rows 2" in cli("kb", "load", write("t.csv", text), fails=True)
+    assert load(text, "--header-rows", 2).splitlines() == [
+        "Who first,Who last,Where city,Where land",
+        "Ann,Lee,Oslo,Norway",
+    ]
+    assert len(load(text, "--header-rows", 1, "--replace").splitlines()) == 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        REGIONS + "Total,550\n",
+        REGIONS + "TOTAL:,$550.00\n",
+        REGIONS + "Grand total,999\n",
+        REGIONS + ",550\n",
+        REGIONS + "Total,550\nAverage,183.3\n",
+        REGIONS + "Total,550\nSource: the ledger\n",
+        REGIONS.replace("East", "Subtotal,460\nEast") + "Subtotal,90\nTotal,550\n",
+        REGIONS.replace("East", "Inland total,460\nEast"),
+        REGIONS.replace("East", "region,sales\nEast"),
+        f"```csv\n{REGIONS}```\n",
+    ],
+)
+def test_what_is_no_row_is_left_out_with_a_notice(load, caplog, text):
+    assert load(text) == REGIONS
+    assert "left out" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "rows, total",
+    [
+        ("weight,item\n850 g,Lamp\n14 kg,Desk\n", "14.85 kg,Total"),
+        ('item,profit\nA,"$1,200"\nB,($75)\nC,NA\n', 'Total,"$1,125"'),
+        ("team,name,hours\nOps,Ann,5\nOps,Bo,7\n", "Ops,Total,12"),
+        ("id,name,hours\n1,Ann,5\n2,Bo,7\n", ",Total hours,12"),
+        ("n,size\n" + "".join(f"row {n},{n}\n" for n in range(2500)), "Total,3123750"),
+    ],
+    ids=["units", "accounts", "group", "gap", "long"],
+)
+def test_a_total_is_checked_against_its_column(load, rows, total):
+    assert load(rows + total) == rows
+
+
+@pytest.mark.parametrize(
+    "text, line",
+    [
+        (REGIONS + "Total,600\n", 5),
+        (REGIONS + "Total sales,600\n", 5),
+        (REGIONS + "Total,\n", 5),
+        (REGIONS + "West,50\nWorld,600\n", 6),
+        (REGIONS.replace("North", "Total,550\nNorth"), 2),
+        (REGIONS.replace("East", "Total,460\nEast"), 4),
+    ],
+)
+def test_a_row_that_may_be_a_total_is_asked_about(cli, write, load, text, line):
+    message = cli("kb", "load", write("t.csv", text), fails=True)
+    assert f"t.csv:{line}:" in message and "--totals keep" in message and "--totals drop" in message
+    assert load(text, "--totals", "keep") == text
+    lines = text.splitlines(keepends=True)
+    assert load(text, "--totals", "drop", "--replace") == "".join(lines[: line - 1] + lines[line:])
+
+
+@pytest.mark.parametrize(
+    "column, cells, question, answer",
+    [
+        ("profit", ["$4,200.00", "($1,350.50)", "$310.00", "($75.00)"], "lowest profit", "Birch"),
+        ("profit", ["$42", "$ (1,350)", "$(75)", "-"], "lowest profit", "Birch"),
+        ("growth", ["4.2%", "(1.5)%", "(3.1%)", "0%"], "lowest growth", "Cedar"),
+        ("weight", ["850 g", "14 kg", "5 kg", "300 g"], "highest weight", "Birch"),
+        ("expiry_date", ["17/04/2025", "02/11/2025", "09/01/2025"], "latest expiry date", "Birch"),
+        ("start_date", ["Mar-19", "Dec-18", "Jan-20"], "latest start date", "Cedar"),
+        ("population", ["12 400", "980", "250 000", "7 100"], "highest population", "Cedar"),
+        ("population", ["12'400", "980", "250'000"], "highest population", "Cedar"),
+        ("price", ["kr 90", "kr 1 200", "kr 310"], "highest price", "Birch"),
+        ("price", ["NA", "90", "1200", "#DIV/0!"], "highest price", "Cedar"),
+        ("price", ["n/a", "90", "1200", "-"], "lowest price", "Birch"),
+    ],
+)
+def test_cells_are_ranked_by_their_size(cli, load, column, cells, question, answer):
+    names = ["Alder", "Birch", "Cedar", "Damson"]
+    rows = "".join(f'{name},"{cell}"\n' for name, cell in zip(names, cells, strict=False))
+    load(f"branch,{column}\n{rows}")
+    reply = ask(cli, f"Which branch has the {question}?")
+    assert [name for name in names if name in reply] == [answer]
+
+
+def test_a_total_is_never_the_highest(cli, load):
+    load(REGIONS + "Total,550\n")
+    reply = ask(cli, "Which region has the highest sales?")
+    assert reply == "South has the highest sales, at 340.\n"
+
+
+def test_serial_dates_are_not_compared_as_numbers(cli, load):
+    load("shop,opened\nAlder,43532\nBirch,44502\n")
+    reply = ask(cli, "Which shops opened after 2020?")
+    assert "Alder" not in reply and "Sorry" in reply
+
+
+def test_a_value_finds_each_list_that_holds_it(cli, write):
+    cuisines = {"Lotus": ["Thai", "Vietnamese"], "Siam": ["Thai"], "Roma": ["Italian", "Greek"]}
+    rows = [{"name": name, "cuisine": served} for name, served in cuisines.items()]
+    cli("kb", "load", write("cafes.json", json.dumps(rows)))
+    reply = ask(cli, "Which cafes serve Thai?")
+    assert [name for name in cuisines if name in reply] == ["Lotus", "Siam"]
