@@ -28,8 +28,10 @@ def load(cli, write):
     [
         ("shop,city,Weekday,\n,,opens,closes", "shop,city,Weekday opens,Weekday closes"),
         ("shop,city,Sales,Sales\nshop,city,2023,2024", "shop,city,Sales 2023,Sales 2024"),
+        (",,Sales,\nshop,city,2023,2024", "shop,city,2023,2024"),
+        (",Place,Sales,\nshop,city,2023,2024", "shop,Place city,Sales 2023,Sales 2024"),
+        ("shop,city,weight,price\n,,g,$000", "shop,city,weight (g),price ($000)"),
         ("Where,,Sales,\nshop,city,net,gross", "shop,city,net,gross"),
-        ("Made on,1 May\nshop,city,net,gross", "shop,city,net,gross"),
         ("shop,city,weight,price\n,,kg,EUR", "shop,city,weight (kg),price (EUR)"),
         ("shop,city,weight,price\nUnits,-,[t],$", "shop,city,weight (t),price ($)"),
         ("shop,city,weight,price\n,,-,", "shop,city,weight,price"),
@@ -61,6 +63,18 @@ def test_a_header_of_several_rows_gives_one_name_a_column(load, header, columns)
 )
 def test_a_real_row_is_kept(load, text):
     assert load(text) == text
+
+
+@pytest.mark.parametrize(
+    "above, flag",
+    [
+        ("Shop,Home,Unit,Sale\nname,city,price,count\n", "--header-rows 2"),
+        ("Made on,1 May\nshop,city,net,gross\n", "--skip 1"),
+        ("Exported,2024-01-01,,\nBy,Ann,,\nshop,city,net,gross\n", "--skip 2"),
+    ],
+)
+def test_a_header_is_never_loaded_as_a_row(cli, write, above, flag):
+    assert flag in cli("kb", "load", write("t.csv", above + SHOPS), fails=True)
 
 
 def test_an_unclear_header_is_asked_about(cli, write, load):
@@ -99,10 +113,11 @@ def test_what_is_no_row_is_left_out_with_a_notice(load, caplog, text):
         ("weight,item\n850 g,Lamp\n14 kg,Desk\n", "14.85 kg,Total"),
         ('item,profit\nA,"$1,200"\nB,($75)\nC,NA\n', 'Total,"$1,125"'),
         ("team,name,hours\nOps,Ann,5\nOps,Bo,7\n", "Ops,Total,12"),
+        ("name,hours\nAnn,1:30\nBo,2:15\n", "Total,3:45"),
         ("id,name,hours\n1,Ann,5\n2,Bo,7\n", ",Total hours,12"),
         ("n,size\n" + "".join(f"row {n},{n}\n" for n in range(2500)), "Total,3123750"),
     ],
-    ids=["units", "accounts", "group", "gap", "long"],
+    ids=["units", "accounts", "group", "durations", "gap", "long"],
 )
 def test_a_total_is_checked_against_its_column(load, rows, total):
     assert load(rows + total) == rows
@@ -151,6 +166,12 @@ def test_cells_are_ranked_by_their_size(cli, load, column, cells, question, answ
     assert [name for name in names if name in reply] == [answer]
 
 
+def test_an_item_that_also_stands_alone_shows_a_list(cli, load):
+    load('cafe,cuisine\nLotus,"Thai, Lao"\nSiam,Thai\nRoma,Italian\n')
+    reply = ask(cli, "Which cafes serve Thai?")
+    assert "Lotus" in reply and "Siam" in reply and "Roma" not in reply
+
+
 def test_a_total_is_never_the_highest(cli, load):
     load(REGIONS + "Total,550\n")
     reply = ask(cli, "Which region has the highest sales?")
@@ -163,8 +184,9 @@ def test_serial_dates_are_not_compared_as_numbers(cli, load):
     assert "Alder" not in reply and "Sorry" in reply
 
 
-def test_a_value_finds_each_list_that_holds_it(cli, write):
-    cuisines = {"Lotus": ["Thai", "Vietnamese"], "Siam": ["Thai"], "Roma": ["Italian", "Greek"]}
+@pytest.mark.parametrize("siam", [["Thai"], ["Thai", "Malay"]])
+def test_a_value_finds_each_list_that_holds_it(cli, write, siam):
+    cuisines = {"Lotus": ["Thai", "Vietnamese"], "Siam": siam, "Roma": ["Italian", "Greek"]}
     rows = [{"name": name, "cuisine": served} for name, served in cuisines.items()]
     cli("kb", "load", write("cafes.json", json.dumps(rows)))
     reply = ask(cli, "Which cafes serve Thai?")

@@ -245,14 +245,18 @@ class _Lists:
             kind = ColumnType(Family.LIST, separators=separator)
             lists = [items for cell in self._cells if (items := kind.items(cell))]
             several = [items for items in lists if len(items) > 1]
-            if not several or len(several) * 5 < len(lists):
+            if not several:
                 continue
             following = {item for items in several for item in items[1:]}
             is_short = all(len(item.split()) <= 6 for item in following)
             leading = {items[0] for items in several}
             alone = {items[0] for items in lists if len(items) == 1}
             moving = (following & leading) | (alone & (following | leading))
-            if is_short and (separator != "," or len(moving) * 5 >= len(following)):
+            if len(several) * 5 < len(lists):  # so few need most of their items to recur
+                is_list = len(moving) * 2 >= len(following | leading) and separator != ","
+            else:
+                is_list = separator != "," or len(moving) * 5 >= len(following)
+            if is_short and is_list:
                 return kind
         return None
 

@@ -3,13 +3,18 @@
 import math
 from dataclasses import dataclass
 
+from nlg_plugin.english.dates import read_duration
 from nlg_plugin.english.numbers import Quantity, read_number
 
 _BATCH = 1000  # rows
 
 
 def quantity_of(cell: str) -> Quantity | None:
-    return read_number(cell) or read_number(cell, decimal_comma=True)
+    """The cell's number, or its duration in seconds."""
+    if number := read_number(cell) or read_number(cell, decimal_comma=True):
+        return number
+    seconds = read_duration(cell, short_clock=True)
+    return None if seconds is None else Quantity(seconds, "s")
 
 
 @dataclass

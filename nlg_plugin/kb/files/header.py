@@ -18,8 +18,11 @@ logger = logging.getLogger(__name__)
 Cells = list[str]
 
 _NO_UNIT = re.compile(r"[-–—]*|\(?(units?|text)\)?:?|[dmy]{2,4}([-/.][dmy]{2,4})+|hh?:mm", re.I)
-_UNIT = re.compile(r"\(\D+\)|\[\D+]|°[CF]?|[$£€] ?(k|m|bn|'?000s?)|\w{1,4}[²³]|[^\W\d]{2,}/\w{1,5}")
-_PERIOD = re.compile(r"(19|20)\d\d")
+_UNIT = re.compile(
+    r"\(\D+\)|\[\D+]|°[CF]?|\w{1,4}[²³]|[^\W\d]{2,}/\w{1,5}"
+    r"|[$£€] ?(k|m|bn)|[($£€' ]+000s?\)?|000s"  # scales
+)
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ def read_header(
     if end - margin > MAX_COLUMNS:
         raise NlgError(f"{path} has {end - margin} columns; keep at most {MAX_COLUMNS}")
     grid = [(cells + [""] * end)[margin:end] for cells in written]
+    if may_have_title and rows is None:
+        _refuse_preamble(path, head[start:], grid)
     depth = rows or _depth(path, head[start][0], grid)
     if depth > 1 and rows is None:
         logger.warning(
@@ -71,6 +76,18 @@ def _below_title(path: Path, head: list[Record]) -> int:
     return at
 
 
+def _refuse_preamble(path: Path, head: list[Record], grid: list[Cells]) -> None:
+    """Lines like `Exported,1 May` above a wider line of names may be notes, or a header's top."""
+    key, *values = grid[0]
+    wider = next((at for at, cells in enumerate(grid) if any(cells[2:])), 0)
+    if wider and all(map(_is_name, grid[wider])) and key not in ("", values[0], grid[wider][0]):
+        line = head[wider][0]
+        raise NlgError(
+            f"{path}:{head[0][0]}: this may be a note; pass --skip {line - 1} if the header is on "
+            f"line {line}, or else --header-rows with the number of rows that it takes"
+        )
+
+
 def _depth(path: Path, line: int, grid: list[Cells]) -> int:
     """How many rows the header takes: groups, then names, then units."""
     depth = 1
@@ -97,7 +114,7 @@ def _are_units(cells: Cells, body: list[Cells]) -> bool:
         return False
     if stated and sized >= {*stated} and len(sized) < len(cells):  # nothing names the row
         has_unit = any(_is_unit(cells[at]) for at in stated)
-        return has_unit and not any(_is_size(cells[at]) for at in stated)
+        return has_unit and all(_is_unit(cells[at]) or _is_name(cells[at]) for at in stated)
     return all(_is_unit(cells[at]) for at in stated)
 
 
@@ -106,15 +123,19 @@ def _are_names(upper: Cells, lower: Cells, body: list[Cells]) -> bool:
     if not _group_count(upper, lower):
         return False
     if lower[0] in ("", upper[0]) and upper[0] and all(row[0] for row in body):
-        return all(_is_name(cell) or _PERIOD.fullmatch(cell) for cell in lower if cell)
+        return all(_is_name(cell) or _YEAR.fullmatch(cell) for cell in lower if cell)
     return _has_words_above_sizes(lower, body)
 
 
 def _may_be_names(upper: Cells, lower: Cells, body: list[Cells]) -> bool:
     if _group_count(upper, lower) > 1 and all(map(_is_name, lower)):
         return True
+    if not all(_is_name(cell) for cell in lower if cell):
+        return False
+    words = {lower[at] for at in _sized_columns(body)} - {""}
     names_no_row = lower[0] in ("", upper[0]) and all(row[0] for row in body)
-    return names_no_row and _has_words_above_sizes(lower, body)
+    are_unique = not any(words.intersection(row) for row in body)
+    return bool(words) and (names_no_row or (len(words) > 1 and all(lower) and are_unique))
 
 
 def _group_count(upper: Cells, lower: Cells) -> int:
@@ -124,7 +145,12 @@ def _group_count(upper: Cells, lower: Cells) -> int:
 
 
 def _has_words_above_sizes(cells: Cells, body: list[Cells]) -> bool:
-    is_wordy = all(_is_name(cell) for cell in cells if cell)
+    """A year is a word too, above a column that has none."""
+    is_wordy = all(
+        _is_name(cell) or (_YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, below)))
+        for cell, *below in zip(cells, *body, strict=True)
+        if cell
+    )
     return is_wordy and any(cells[at] for at in _sized_columns(body))
 
 
@@ -169,7 +195,8 @@ def _names(rows: list[Cells], *, keeps_groups: bool) -> Cells:
     *groups, names = rows
     is_complete = all(names) and len({*names}) == len(names)
     # Groups that start over the rows' own names are a caption, and add nothing to a full set.
-    if groups and is_complete and groups[0][0] not in ("", names[0]) and not keeps_groups:
+    starts_with_group = groups and groups[0][0] and _group_count(groups[0][:2], names[:2])
+    if starts_with_group and is_complete and not keeps_groups:
         groups = []
     spread = [
         [group if name else own for own, group, name in zip(row, _spread(row), names, strict=True)]

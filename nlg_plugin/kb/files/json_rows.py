@@ -86,7 +86,7 @@ def _cells(row: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
         if isinstance(value, dict) and prefix.count(".") < 5:
             yield from _cells(value, name + ".")
         elif isinstance(value, list):
-            yield name, ", ".join(filter(None, map(_text, value)))
+            yield name, "; ".join(filter(None, map(_text, value)))  # a comma may be no list's
         else:
             yield name, _text(value)
 

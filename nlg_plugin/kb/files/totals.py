@@ -53,6 +53,7 @@ class _Candidate:
     has_details: bool  # text of its own beside the label, as a real row has
     has_gaps: bool  # where the row above has cells
     is_last: bool
+    names_group: bool  # in its label, or in a cell to the left
 
     @property
     def is_bare_total(self) -> bool:
@@ -116,6 +117,7 @@ def _candidate(record: Record, above: list[str], following: Record | None) -> _C
         has_details=any(cell and not _LABELS.fullmatch(cell) for cell in details),
         has_gaps=any(before and not cell for cell, before in zip(cells, above, strict=True)),
         is_last=following is None or _ends_the_rows(following[1]),
+        names_group=label is _Label.GROUP_TOTAL or any(cells[:at]),
     )
 
 
@@ -154,8 +156,9 @@ def _judge(row: _Candidate, sums: ColumnSums) -> _Verdict:
     if row.label is _Label.PHRASE:
         return _judge_phrase(row, sum(summed), numbers)
     if row.has_details:
-        return _Verdict.DOUBTFUL if summed or row.label is _Label.CERTAIN else _Verdict.ROW
-    if row.label is _Label.CERTAIN or (summed and row.label is _Label.GROUP_TOTAL):
+        is_like_total = summed or row.label is _Label.CERTAIN or (row.is_last and row.has_gaps)
+        return _Verdict.DOUBTFUL if is_like_total else _Verdict.ROW
+    if row.label is _Label.CERTAIN or (summed and row.names_group):
         return _Verdict.TOTAL
     if row.is_last or row.has_gaps:
         return _Verdict.TOTAL if summed else _Verdict.DOUBTFUL
