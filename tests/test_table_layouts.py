@@ -191,3 +191,8 @@ def test_a_value_finds_each_list_that_holds_it(cli, write, siam):
     cli("kb", "load", write("cafes.json", json.dumps(rows)))
     reply = ask(cli, "Which cafes serve Thai?")
     assert [name for name in cuisines if name in reply] == ["Lotus", "Siam"]
+
+
+def test_a_stray_full_stop_is_named(load, caplog):
+    load("shop,city\nAlder,Oslo.\nBirch,Oslo\n")
+    assert "'city' has 'Oslo' and 'Oslo.'" in caplog.text

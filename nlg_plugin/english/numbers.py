@@ -33,7 +33,10 @@ _SYNONYMS = {"usd": "$", "us$": "$", "dollars": "$", "eur": "€", "euros": "€
 _SYNONYMS |= {"percent": "%"}
 _SYMBOLS = frozenset("$£€¥₹%")
 _CURRENCY_SIGN = "[$£€¥₹₩₽₺₪₫฿₱₦]"
-_CURRENCY_NAME = r"(?:USD|EUR|GBP|CHF|JPY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|ZAR|CNY|kr\.?|Rs\.?)"
+_CURRENCY_NAME = (
+    r"(?:USD|EUR|GBP|CHF|JPY|INR|AUD|CAD|NZD|SEK|NOK|DKK|PLN|ZAR|CNY|RM|Rp|Rs\.?|kr\.?)"
+    r"(?=[ \u00a0(]|\d+[.,]\d)"  # CAD101 is a code
+)
 # The brackets of a negative may stand inside its currency or its unit: $(45) and (4.5)%.
 _BRACKETED = re.compile(rf"((?:[A-Z]{{0,2}}{_CURRENCY_SIGN}|{_CURRENCY_NAME}) ?)?\((.+)\)( ?[%€])?")
 _SCALES = {"k": 3, "K": 3, "thousand": 3, "M": 6, "million": 6, "B": 9, "bn": 9, "billion": 9}

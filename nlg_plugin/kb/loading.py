@@ -1,6 +1,7 @@
 """Writes rows to a storage table, with the keys and sizes that their columns' types call for."""
 
 import itertools
+import logging
 import marshal
 import tempfile
 import uuid
@@ -20,6 +21,8 @@ from nlg_plugin.kb import catalog
 from nlg_plugin.kb.schema import STORAGE_PREFIX, StoredColumn, Table, loaded_table
 from nlg_plugin.kb.sizes import bindable
 from nlg_plugin.profile.inference import Survey
+
+logger = logging.getLogger(__name__)
 
 Cells = Sequence[str | None]
 
@@ -68,6 +71,7 @@ def write_table(
         if old and old.size and not (kept or new):
             raise NlgError(f"the file has no rows; to empty {name!r}, run `kb drop` first")
         layout = _layout(surveys, connection.dialect.name)
+        _note_stray_stops(columns, surveys)
         grows_in_place = old and keeps_old_rows and _stores_the_same(old.layout, layout)
         spool.seek(sum(kept) if grows_in_place else 0)
         chunks = (marshal.loads(spool.read(n)) for n in (new if grows_in_place else kept + new))
@@ -78,6 +82,15 @@ def write_table(
             return table
         storage = f"{STORAGE_PREFIX}{uuid.uuid4().hex[:16]}"
         return _create(connection, loaded_table(name, storage, columns, 0, layout), chunks, old)
+
+
+def _note_stray_stops(columns: Sequence[str], surveys: Sequence[Survey]) -> None:
+    for column, survey in zip(columns, surveys, strict=True):
+        if cell := survey.stray_stop():
+            logger.warning(
+                "%r has %r and %r, which count as two values; if they are one, write them alike.",
+                *(column, cell[:-1], cell),
+            )
 
 
 def _create(

@@ -94,6 +94,11 @@ class Survey:
         holds_cards = self._cards * 2 > self._with_digits + self._words
         return replace(kind, is_long=self.longest > LONGEST_KEY, holds_cards=holds_cards)
 
+    def stray_stop(self) -> str | None:
+        """A cell that differs from another only by a closing full stop, as `Oslo.` does."""
+        stopped = (cell for cell in self._seen if cell.endswith(".") and cell[:-1] in self._seen)
+        return min(stopped, default=None)
+
     def _text(self) -> ColumnType:
         if self._size_like * 2 > self._with_digits + self._words and not is_naming(self._header):
             return ColumnType(doubts=(Doubt.UNREAD,), odd=(self._example,))
