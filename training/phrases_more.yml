@@ -10,4 +10,4 @@ steps: 1100
 seed: 1
 save_every: 50
 labelled: drafts
-threshold: 0.06
+threshold: 0.05

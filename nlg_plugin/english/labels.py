@@ -38,7 +38,7 @@ def spoken(label: str, header: str) -> str:
     """`label` is as `label_of` gives it for this header."""
     if label in _WHOLE:
         return _WHOLE[label]
-    words = label.split()
+    words = re.sub(r"(?<=\w) [$£€]$", "", label).split()
     if len(words) > 1 and words[-1] in _LEADING and words[-1] != "min" and words[0] not in _LEADING:
         words = [words[-1], *words[:-1]]
     elif words[-1:] == ["min"] and words[-2:-1] in (["temp"], ["price"], ["age"], ["salary"]):

@@ -24,6 +24,7 @@ class Line:
     def text(self, reworded: Mapping[str, str]) -> str:
         frame = Frame.parse(reworded.get(self.key) or SENTENCES[self.key], list(self.values))
         text = frame.join(list(self.values.values()).__getitem__)
+        text = text[:-1] if text.endswith("..") and not text.endswith("...") else text  # "Ltd."
         return capitalize(text) if text.startswith(("the ", "your ")) else text
 
 
