@@ -70,6 +70,7 @@ class Row:
         if len(facts) == 1:
             yield from (self._joined(some, self.name) for some in (facts, having))
             return
+        having = [_simple(fact) if _is_an_amount(fact) else fact for fact in having]
         yield self._sentences(having)
         *known, last = having
         if len(facts) <= _MOST_IN_A_SENTENCE and (self.is_person is not None or self.is_plural):
@@ -173,6 +174,11 @@ class Row:
 
 def _simple(fact: Statement) -> Statement:
     return replace(fact, main=fact.simple)
+
+
+def _is_an_amount(fact: Statement) -> bool:
+    """Beside others, "The price of X is 5" reads better as "has a price of 5"."""
+    return fact.is_numeric and bool(fact.main.head) and fact.main.predicate == f"is {VALUE}"
 
 
 def _runs(facts: Facts) -> list[list[Statement]]:
