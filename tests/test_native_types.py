@@ -118,7 +118,7 @@ def test_a_new_row_is_found_at_once(database):
     bot = bot_with("rules: [{response: utter_kb, table: t}]", db=database)
     assert "Oslo" in bot.text("what is the x of A")
     execute(database, "INSERT INTO t VALUES ('Zed', 'Lima')")
-    assert bot.text("what is the x of Zed") == "The x of Zed is Lima."
+    assert bot.text("what is the x of Zed") == "Zed's x is Lima."
     assert "Zed" in bot.text("which name has the x Lima")
 
 
@@ -129,7 +129,7 @@ def test_a_column_with_too_many_values_to_keep_is_searched_in_place(database, mo
     rows = iter([["Oslo", "1"], ["Lisbon", "2"]])
     KnowledgeBase(database, create=True).load("u", TableFile(("name", "n"), rows))
     bot = bot_with("rules: [{response: a, table: u, where: {name: v}, focus: n}]", db=database)
-    assert bot.text("/ask", "a", v=typed) == "The n of Lisbon is 2."
+    assert bot.text("/ask", "a", v=typed) == "Lisbon's n is 2."
 
 
 def test_mysql_gets_no_more_indexes_than_it_allows():

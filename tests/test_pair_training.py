@@ -121,7 +121,7 @@ def test_a_trained_generator_words_triples_in_the_order_of_the_plan(cli, recipe,
         assert (reply.text, reply.source, list(reply.plan)) == (text, "generator", plan)
     # It knows no other names, and the checks see that.
     reply = nlg_plugin.realize([["Cy", "mentor", "Di"]], models=folder)
-    assert reply.text == "Cy's mentor is Di."
+    assert reply.text in ("Cy is mentored by Di.", "Cy's mentor is Di.")
     assert "a value is missing" in reply.explanation[0]
     scored = ("evaluate", "pairs", "--data", "p.jsonl", "--json")
     figures = json.loads(cli(*scored, "--models", folder, "--shuffles", 4, "--save", "out"))

@@ -138,4 +138,7 @@ def stand_in(fact: Fact) -> Fact:
     """A fact with the same trait that is nobody's."""
     kind, special = trait(fact)
     text = nobodys_text(fact.label) if kind is Kind.TEXT else _STAND_INS[kind]
-    return replace(fact, value=special or text)
+    typical = replace(fact, value=text)
+    return (
+        typical if trait(typical) == (kind, special) else replace(fact, value=special or "Example")
+    )
