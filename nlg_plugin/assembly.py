@@ -65,7 +65,9 @@ def open_knowledge(db: str | None, rules: Path | None, table: str | None = None)
 
 def with_rules(kb: KnowledgeBase, rules: Path | None) -> Knowledge:
     with kb.snapshot() as snapshot:
-        return Knowledge(kb, read_rules(rules, snapshot.tables()) if rules else RuleSet(), rules)
+        tables = snapshot.tables()
+        read = read_rules(rules, tables, tables.foreign_keys()) if rules else RuleSet()
+    return Knowledge(kb, read, rules)
 
 
 @lru_cache(maxsize=2)

@@ -86,10 +86,10 @@ class Pipeline:
 
         def answer(kb: Snapshot) -> Message:
             if supplies_rows(rule, turn):
-                profile = kb.profile(self.rules.hints(rule.table))
+                profile = kb.view(rule.view, self.rules.hints)
                 rows = kb.within(profile, constant_scope(rule, self.rules, profile))
                 samples = rows.samples(are_private=profile.is_private)
-                return from_supplied_rows(rule, turn, samples, sheets_of(kb, self.rules, profile))
+                return from_supplied_rows(rule, turn, samples, sheets_of(kb, self.rules, rule))
             access = open_access(kb, rule, self.rules, turn, self.domain.declared)
             if isinstance(access, Message):
                 return access
@@ -120,11 +120,8 @@ class Pipeline:
         spoken = turn.history.spoken
         place = Place.read(spoken.more) if spoken else None
         rule = next((r for r in self.rules.rules if place and r.number == place.rule), None)
-        if (
-            not (place and rule and rule.table)
-            or rule.response != place.response
-            or rule.summarises
-        ):
+        is_list = place and rule and rule.table and (rule.group or not rule.summarises)
+        if not (place and rule and is_list) or rule.response != place.response:
             return saying("no_more", "no_row")
 
         def answer(kb: Snapshot) -> Message:
@@ -147,9 +144,8 @@ class Pipeline:
     def _reply(self, message: Message, writer: Writer) -> Reply:
         sentences = [writer.write(sentence) for sentence in message.sentences]
         main = sentences[0] if sentences else Reply("", "plain", message.plan)
-        texts = [line.text(self.rules.sentences) for line in message.lines]
         return Reply(
-            " ".join([*texts, *(sentence.text for sentence in sentences)]),
+            message.text([sentence.text for sentence in sentences], self.rules.sentences),
             main.source,
             main.plan,
             message.rows,

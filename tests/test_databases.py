@@ -46,7 +46,7 @@ def test_existing_tables_and_views_are_served_without_loading(shop, cli):
         "Crème Pot is 12.25."
     )
     assert ask("What is the unit price of Ketle?", shop, "products").endswith("Kettle is 9.75.")
-    assert ask("Is kettle in stock?", shop, "products") == "Kettle is not in stock."
+    assert ask("Is kettle in stock?", shop, "products") == "No, Kettle is not in stock."
     assert ask("What is the unit price of lamp?", shop, "products").startswith("I don't know")
     assert "Crème Pot has the highest unit price, at 12.25" in ask(
         "Which product has the highest unit price?", shop, "products"

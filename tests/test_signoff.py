@@ -116,7 +116,7 @@ def test_empty_cells_and_yes_no_columns_are_covered(cli, write, root):
     edit("approved: false", "approved: true")
     options = {"rules": "rules.yml", "wording": "wording.yml", "use_models": False}
     iron, nitrogen = (nlg_plugin.ask(f"Is {e} a metal?", **options) for e in ("iron", "nitrogen"))
-    assert (iron.text, iron.source) == ("Iron is metal.", "approved")
+    assert (iron.text, iron.source) == ("Yes, Iron is metal.", "approved")
     assert (nitrogen.source, nitrogen.text.endswith("is not metal.")) == ("approved", True)
 
 

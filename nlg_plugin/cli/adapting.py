@@ -86,7 +86,7 @@ def _examples(file: Path, table: str | None, db: str | None, rules: Path | None)
         name, *others = [table] if table else list(kb.tables()) or [""]
         if others:
             raise NlgError("the database has several tables; name the sentences' with --table")
-        profile = kb.profile(knowledge.rules.hints(name))
+        profile = kb.profile(knowledge.rules.hints.of(name))
         samples = kb.within(profile, Scope(profile.columns)).samples(are_private=True)
     return taught.from_pairs(read_pairs(file, replace(samples.hints, subject=samples.subject)))
 

@@ -35,6 +35,7 @@ def profile(
     from nlg_plugin.planning.voice import sheets_of
     from nlg_plugin.profile.sheet import Sheet
     from nlg_plugin.profile.words import NO_WORDS
+    from nlg_plugin.rules.offering import rule_for_asking
     from nlg_plugin.rules.yaml_file import read_yaml, write_yaml, yaml_text
     from nlg_plugin.wording.llm_client import LlmClient
     from nlg_plugin.wording.llm_drafting import LlmDrafter
@@ -52,10 +53,11 @@ def profile(
     document = read_yaml(knowledge.path).value if knowledge.path else CommentedMap()
     tables = document.setdefault("tables", CommentedMap())
     with knowledge.kb.snapshot() as kb:
-        ruled = [name for name in knowledge.rules.tables if rules]
+        ruled = [name for name in knowledge.rules.hints.tables if rules]
         names = [kb.table(table).name] if table else ruled or list(kb.tables())
-        profiles = [kb.profile(knowledge.rules.hints(name)) for name in names]
-        sheets = [sheets_of(kb, knowledge.rules, profile) for profile in profiles]
+        asking = [rule_for_asking(knowledge.rules, name) for name in names]
+        profiles = [kb.view(rule.view, knowledge.rules.hints) for rule in asking]
+        sheets = [sheets_of(kb, knowledge.rules, rule) for rule in asking]
     for profile, both in zip(profiles, sheets, strict=True):
         # With a `subject`, a phrase is said of that column alone.
         sheet = (both.of_subjects if profile.hints.subject else None) or both.whole

@@ -48,7 +48,7 @@ def open_access(
     kb: Snapshot, rule: Rule, rules: RuleSet, turn: Turn, declared: Declared
 ) -> Access | Message:
     """A message, if a value that binds is missing."""
-    profile = kb.profile(rules.hints(rule.table))
+    profile = kb.view(rule.view, rules.hints)
     scope = constant_scope(rule, rules, profile)
     bound, open_holes, has_key = [], {}, False
     for column, slot in profile.hints.owner.items():
@@ -56,7 +56,7 @@ def open_access(
             return saying("unknown_asker", "signed_out")
         bound.append(Condition(column, Operator.IS, values, Match.WRITTEN))
     for hole in rule.holes:
-        if hole.slot and profile.hints.owner.get(hole.column) == hole.slot:
+        if hole.slot and profile.owner_slot(hole.column) == hole.slot:
             continue
         filling = fill(hole, turn, declared, profile)
         if isinstance(filling, Open) and hole.column in scope.columns:
@@ -78,7 +78,7 @@ def open_access(
             samples = shared.samples(are_private=profile.is_private)
         else:
             samples = Samples(rows.first_rows(), profile, are_private=True)
-        sheets = sheets_of(kb, rules, profile)
+        sheets = sheets_of(kb, rules, rule)
     except Incomparable as error:
         return declined(error, rule, profile, scope)
     return Access(rule, rows, samples, sheets, tuple(bound), open_holes, has_key)

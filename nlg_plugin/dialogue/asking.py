@@ -10,6 +10,7 @@ from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.models.focus.model import FocusModel
 from nlg_plugin.planning.message import Message
+from nlg_plugin.profile.ownership import OwnerInDoubt
 from nlg_plugin.rules.offering import NothingOffered, rule_for_asking, worded_like
 from nlg_plugin.rules.rule import Rule, RuleSet
 
@@ -27,7 +28,7 @@ def best_answer(
     for rule in (rule_for_asking(rules, name) for name in tables):
         try:
             answer = prepared(rule)
-        except NothingOffered:
+        except (NothingOffered, OwnerInDoubt):
             continue
         if isinstance(answer, Message):
             refusals[rule] = answer

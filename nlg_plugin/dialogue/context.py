@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from nlg_plugin.dialogue.access import Access
+from nlg_plugin.dialogue.carrying import carried_over
 from nlg_plugin.dialogue.history import Spoken
 from nlg_plugin.dialogue.lookup import Conditions, Given
 from nlg_plugin.dialogue.texts import texts_of
@@ -53,7 +54,8 @@ class Context:
         if rule.holes:
             is_enough = not access.has_key and len(access.open_holes) < len(rule.holes)
         else:
-            is_enough = bool(access.rows.scope.conditions or given.query.sort or rule.summarises)
+            is_of_all = given.query.sort or given.query.aggregate or rule.summarises
+            is_enough = bool(access.rows.scope.conditions or is_of_all)
         return given if is_enough else self._which_value()
 
     @property
@@ -67,9 +69,11 @@ class Context:
     @property
     def spoken(self) -> Spoken | None:
         spoken, rows = self.turn.history.spoken, self.access.rows
-        if not spoken or spoken.table not in (None, rows.profile.name):
-            return None
-        return spoken.among({*rows.scope.columns} - {c.column for c in self.access.bound})
+        columns = {*rows.scope.columns} - {c.column for c in self.access.bound}
+        if spoken and spoken.table not in (None, rows.profile.name):
+            sought = {hole.column for hole in self.access.open_holes}
+            return carried_over(spoken, rows.profile, columns, sought)
+        return spoken.among(columns) if spoken else None
 
     @property
     def _subject(self) -> str:
@@ -85,6 +89,8 @@ class Context:
             limit=rule.limit,
             describes=rule.describes,
             aggregate=rule.aggregate,
+            group=rule.group,
+            asked=rule.asked,
         )
 
     def _fresh(self) -> Iterator[Condition]:
@@ -161,6 +167,10 @@ class Context:
         if reading.unknown:
             return no_answer.unknown_names(reading.unknown)
         query = self._query(reading.query.conditions)
+        if reading.query.aggregate and reading.query.aggregate is not rule.aggregate:
+            if rule.is_settled or reading.query.focus not in self.access.rows.scope.named:
+                return no_answer.unsupported(reading.query.aggregate.replace("sum", "total"))
+            query = replace(query, focus=reading.query.focus, aggregate=reading.query.aggregate)
         if reading.query.sort and not rule.sort:
             query = replace(query, sort=reading.query.sort, limit=reading.query.limit)
         return self._continued(reading, query) or self._referred(reading, query) or Given(query)

@@ -1,7 +1,7 @@
 """Finds in a tracker's events what the bot last spoke of. The server itself keeps no state."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nlg_plugin.english.user_text import storable
@@ -20,6 +20,7 @@ class Spoken:
     pending: str | None = None
     search: Query | None = None
     more: Any = None  # the record of a `Place`
+    links: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # a key's table and column
 
     def among(self, columns: Collection[str]) -> "Spoken":
         """Without the other columns. What comes back from the tracker grants nothing."""
@@ -86,7 +87,15 @@ def _spoken(event: dict[str, Any]) -> Spoken | None:
         value if isinstance(value, str) else None for value in map(record.get, ("table", "pending"))
     )
     search = _search(record.get("search"))
-    return Spoken(tuple(map(cells_of, rows)), table, pending, search, record.get("more"))
+    links = _links(record.get("links"))
+    return Spoken(tuple(map(cells_of, rows)), table, pending, search, record.get("more"), links)
+
+
+def _links(record: Any) -> dict[str, tuple[str, str]]:
+    pairs = record.items() if isinstance(record, dict) else ()
+    return {
+        k: (v[0], v[1]) for k, v in pairs if isinstance(v, list) and [*map(type, v)] == [str] * 2
+    }
 
 
 def search_record(query: Query) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """From the values given to the rows that answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.dialogue.access import Access
@@ -9,10 +9,12 @@ from nlg_plugin.planning.found import (
     Found,
     Lacking,
     are_level,
+    is_contest,
     is_ranked,
     stated_columns,
     tellable,
 )
+from nlg_plugin.planning.items import quantity_in
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.query.query import Condition, Match, Operator, Query, Result, Row, overlaid, seeking
@@ -49,7 +51,7 @@ class Finder:
         both = self._with_scope(overlaid(overlaid(answers, context), fresh))
         alone = self._with_scope(overlaid(answers, fresh)) if context else both
         found = self._spelt_right(query, both)
-        if not found.rows and fresh and both != alone:
+        if (found.has_none or not found.rows) and fresh and both != alone:
             found = self._spelt_right(query, alone)
         if rule.text and found.total == 1 and not (query.counts or query.aggregate):
             columns = self._rows.profile.columns
@@ -88,7 +90,11 @@ class Finder:
             and condition.match is Match.LOOSE
             and condition not in self._scope.conditions
         ]
-        if found.rows and all(c.operator is Operator.IS and len(c.values) == 1 for c in typed):
+        if (
+            found.rows
+            and not found.has_none
+            and all(c.operator is Operator.IS and len(c.values) == 1 for c in typed)
+        ):
             return found
         search, corrected, lacking = self._rows.values, {}, []
         for column, value in ((c.column, value) for c in typed for value in c.values):
@@ -111,16 +117,56 @@ class Finder:
     def _fetch(self, query: Query, conditions: Conditions) -> Found:
         if conditions != query.conditions:
             query = replace(query, conditions=conditions)
-        sought = query.sought
-        if query.counts or query.aggregate:
-            totals = self._rows.totals(conditions, query.focus or "") if query.aggregate else None
-            total = totals.rows if totals else self._rows.run(query).total
-            # A row shows how the table spells the values that were sought.
-            first = Query(conditions, tuple(sought), limit=1, totalled=False)
-            rows = self._rows.run(first).rows if total and sought else [{}] if total else []
-            return Found(query, rows, total, totals=totals)
+        if query.group:
+            return self._grouped(query, query.group)
+        found = self._summed(query) if query.counts or query.aggregate else self._listed(query)
+        if found.rows or query.offset or query.focus not in self._rows.profile.many:
+            return found
+        # The artist is there, and has no albums.
+        own = tuple(c for c in conditions if not found.states(c.column, self._rows.profile))
+        rows = self._spelling(replace(query, conditions=own)) if self._rows.count(own) else []
+        return replace(found, rows=rows, has_none=bool(rows))
+
+    def _spelling(self, query: Query) -> Sequence[Row]:
+        """A row that shows how the table spells the values that were sought."""
+        columns = (*query.sought, *(self._naming if self._subject in query.sought else ()))
+        if not (columns := tuple(dict.fromkeys(columns))):
+            return [{}]
+        first = Query(
+            query.conditions, columns, limit=1, totalled=False, beside=self._many(columns)
+        )
+        return self._rows.run(first).rows
+
+    @property
+    def _naming(self) -> list[str]:
+        return [
+            column for column in self._rows.profile.hints.naming if column in self._scope.readable
+        ]
+
+    def _many(self, columns: Iterable[str]) -> tuple[str, ...]:
+        return tuple(column for column in columns if column in self._rows.profile.many)
+
+    def _summed(self, query: Query) -> Found:
+        totals = self._rows.totals(query.conditions, query.focus or "") if query.aggregate else None
+        total = totals.rows if totals else self._rows.run(query).total
+        return Found(query, self._spelling(query) if total else [], total, totals=totals)
+
+    def _grouped(self, query: Query, group: str) -> Found:
+        shown = query.limit or MOST_ROWS
+        columns = tuple(dict.fromkeys([group, *(self._naming if group == self._subject else ())]))
+        groups = self._rows.groups(replace(query, columns=columns, limit=shown + 1))
+        rows = self._spelling(query) if groups else []
+        return Found(replace(query, limit=shown), rows, query.offset + len(groups), groups=groups)
+
+    def _listed(self, query: Query) -> Found:
+        conditions, sought, profile = query.conditions, query.sought, self._rows.profile
         ranked = is_ranked(query)
-        given = [*sought, *query.ranged, self._subject] if ranked else [*sought]
+        # To state what a row's many linked rows were tested by would repeat the row for each.
+        tested = {c.column for c in query.comparisons} & profile.many - {
+            query.sort and query.sort.column
+        }
+        given = [*sought, *query.asked]
+        given += [*(c for c in query.ranged if c not in tested), self._subject] if ranked else []
         given += self._rows.profile.hints.naming
         given += tellable(query, self._scope, self._access.samples) if query.describes else ()
         columns = stated_columns(self._rule, query.focus, given, self._scope.columns)
@@ -129,17 +175,26 @@ class Finder:
         # Counting a whole table only to say which row comes first is not worth its time.
         totalled = bool(conditions) or not ranked or "several" in self._rule.otherwise
         shown, is_cut = query.limit or MOST_ROWS, bool(ranked and query.sort)
+        shown = len(sought[self._subject]) if is_contest(query, self._rule, profile) else shown
+        asked = self._many(query.asked or [query.focus or ""])
+        is_known = (Condition(asked[0], Operator.NOT, ()),) if asked and not query.asked else ()
+        beside = (c for c in sought if c not in (*asked, *self._rule.stated))
+        is_each = quantity_in(query, profile) or (asked and query.asked)
         page = Query(
-            conditions,
+            (*conditions, *is_known),
             columns or self._scope.columns,
             # Two rows that tie are still two things, unless they are one subject's.
-            distinct=not ranked or self._subject in sought or bool(self._access.samples.repeats),
+            distinct=not is_each
+            and (not ranked or self._subject in sought or bool(self._access.samples.repeats)),
             sort=query.sort,
             limit=shown + is_cut,  # one more, to see a tie
             offset=query.offset,
-            totalled=totalled,
+            totalled=totalled or bool(is_each),
+            beside=self._many(beside),
         )
         result = self._rows.run(page)
+        if asked and query.asked and not any(row[c] for row in result.rows for c in asked):
+            return Found(query, [], 0)
         if result.total > 1 and result.rows:
             result = self._narrower(page, result, query.focus) or result
         query = query if totalled else replace(query, totalled=False)

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from nlg_plugin.english.user_text import storable
-from nlg_plugin.query.query import Condition, Match, Operator, Query, Sort
+from nlg_plugin.query.query import TOTAL, Condition, Match, Operator, Query, Sort
 from nlg_plugin.query.scope import Scope
 
 _FURTHEST = 10_000  # rows, past which an offset would cost too much
@@ -68,6 +68,6 @@ class Place:
         """None if it asks for more than the scope offers. What comes back grants nothing."""
         query = self.query
         is_offered = query.focus in (None, *scope.named)
-        if not is_offered or not {*query.ranged, *query.sought} <= scope.readable:
+        if not is_offered or not {*query.ranged, *query.sought} - {TOTAL} <= scope.readable:
             return None
         return replace(query, conditions=tuple(c for c in query.conditions if c.values))

@@ -12,6 +12,7 @@ from nlg_plugin.dialogue.turn_values import missing_value, voice_of
 from nlg_plugin.english.folding import fold
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import MOST_ROWS, Found, are_level, is_ranked, stated_columns
+from nlg_plugin.planning.items import quantity_in
 from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.sentences import message_for
 from nlg_plugin.planning.totals import message_for_totals
@@ -28,7 +29,7 @@ _MOST_SUPPLIED = 10_000
 
 def supplies_rows(rule: Rule, turn: Turn) -> bool:
     """Rows without the columns that the rule asks for were passed for some other purpose."""
-    if not isinstance(rows := turn.arguments.get("rows"), list):
+    if not isinstance(rows := turn.arguments.get("rows"), list) or rule.group:
         return False
     asked = {*rule.plan, *filter(None, [rule.focus])}
     return not rows or any(isinstance(row, dict) and asked <= row.keys() for row in rows)
@@ -62,7 +63,10 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets 
         sort=rule.sort,
         limit=rule.limit,
         describes=rule.describes,
+        asked=rule.asked,
     )
+    for column in rule.asked if not rule.table else ():
+        samples = samples.with_type(column, infer_type(column, (row[column] for row in rows)))
     named = [
         profile.subject,
         *profile.hints.naming,
@@ -72,7 +76,8 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets 
     given += [c for c in filled if c not in profile.personal] if rule.describes else ()
     ranked_by = query.ranged if is_ranked(query) else []
     columns = stated_columns(rule, rule.focus, [*given, *ranked_by], sayable)
-    distinct = list(dict.fromkeys(tuple(row[column] for column in columns) for row in rows))
+    distinct = [tuple(row[column] for column in columns) for row in rows]
+    distinct = distinct if quantity_in(query, samples.profile) else list(dict.fromkeys(distinct))
     shown = [
         dict(zip(columns, cells, strict=True)) for cells in distinct[: rule.limit or MOST_ROWS]
     ]
@@ -84,7 +89,7 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets 
     shared = {
         column: [cell]
         for column in columns
-        if column != rule.focus
+        if column not in (rule.focus, *rule.asked)
         and len({row[column] for row in rows}) == 1
         and (cell := rows[0][column])
     }
@@ -106,7 +111,7 @@ def from_supplied_rows(rule: Rule, turn: Turn, samples: Samples, sheets: Sheets 
 def _totalled(rule: Rule, column: str, rows: list[Row], count: int, samples: Samples) -> Message:
     hints, query = samples.profile.hints, Query(focus=column, aggregate=rule.aggregate)
     if not rows:
-        return no_answer.no_rows(hints, query)
+        return no_answer.no_rows(samples.profile, query)
     cells = [cell for row in rows if (cell := row[column])]
     kind = infer_type(column, cells).hinted(hints.column(column))
     if cells and (fault := kind.cannot_be_added()):

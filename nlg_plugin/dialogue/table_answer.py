@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nlg_plugin.dialogue import buttons
 from nlg_plugin.dialogue.access import Access, declined
+from nlg_plugin.dialogue.carrying import links_record
 from nlg_plugin.dialogue.context import Context
 from nlg_plugin.dialogue.history import search_record
 from nlg_plugin.dialogue.lookup import Finder, Given
@@ -12,15 +13,19 @@ from nlg_plugin.dialogue.namesakes import namesakes
 from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
+from nlg_plugin.dialogue.verdicts import asking_after, with_verdict, with_winner
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.english.user_text import quoted
 from nlg_plugin.models.focus.model import Focus, FocusModel
 from nlg_plugin.planning import no_answer
-from nlg_plugin.planning.found import Found
+from nlg_plugin.planning.found import Found, is_contest
+from nlg_plugin.planning.items import quantity_in
 from nlg_plugin.planning.message import Line, Message, line, saying
 from nlg_plugin.planning.sentences import message_for
-from nlg_plugin.query.query import Incomparable, Query, Result, Row, overlaid, seeking
+from nlg_plugin.query.query import TOTAL, Incomparable, Query, Result, Row, overlaid, seeking
 from nlg_plugin.query.trace import Trace
+from nlg_plugin.reading.assignment import YES_OR_NO
+from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.question import QuestionReader, Reading
 
 _MOST_OPTIONS = 8
@@ -66,10 +71,15 @@ class TableAnswer:
 
     def more(self, place: Place) -> Message:
         """The next rows of a list that this rule gave."""
-        if (query := place.within(self._scope)) is None:
+        query = place.within(self._scope)
+        if query is None or (query.sort and query.sort.column == TOTAL and not self._rule.group):
             return saying("no_more", "no_row")
+        rule = self._rule
+        query = replace(query, asked=rule.asked, group=rule.group, aggregate=rule.aggregate)
         try:
-            return self._look_up(Given(query))
+            return self._look_up(
+                Given(replace(query, sort=rule.sort, focus=rule.focus) if rule.group else query)
+            )
         except Incomparable as error:
             return declined(error, self._rule, self._profile, self._scope)
 
@@ -78,16 +88,32 @@ class TableAnswer:
         given = context.given()
         if isinstance(given, Message):
             return given
-        if self._rule.is_settled:
+        if claim := self._claim(given):
+            message = self._look_up(asking_after(given, claim, self._access))
+            is_own = self._rule.text or self._rule.brief
+            return message if is_own else with_verdict(message, claim, self._access)
+        if self._rule.is_settled or given.query.aggregate:
             return self._look_up(given)
-        claim = None if self._rule.holes else self.reader.claim(self.reading)
-        if claim and claim[0] in self._scope.named:
-            # "Is Zen in Oslo?" is answered by saying where Zen is.
-            return self._look_up(
-                Given(replace(given.query, conditions=seeking(claim[1]), focus=claim[0]))
-            )
         query = self._focused(given, context)
         return query if isinstance(query, Message) else self._look_up(replace(given, query=query))
+
+    def _claim(self, given: Given) -> Claim | None:
+        """What a question of yes or no says of the rows that are given."""
+        rule, query = self._rule, given.query
+        if not YES_OR_NO.match(self._turn.question) or rule.summarises or query.sort:
+            return None
+        holes = {hole.column for hole in rule.holes}
+        picking = holes or {self._profile.subject}
+        conditions = self.reading.query.conditions
+        if not holes and len(conditions) == 2 and not picking & {c.column for c in conditions}:
+            picking = {conditions[1].column}
+        claim = self.reader.claim(self._turn.question, self.reading, picking)
+        if not claim or self.reading.unknown or rule.asked:
+            return None
+        column, found_by = claim.condition.column, (*query.conditions, *given.context)
+        is_offered = column == rule.focus if rule.is_settled else column in self._scope.named
+        has_row = any(c.column != column for c in (*found_by, *self._access.bound))
+        return claim if is_offered and has_row else None
 
     def _focused(self, given: Given, context: Context) -> Query | Message:
         """Takes from the question what the rule leaves open."""
@@ -138,11 +164,17 @@ class TableAnswer:
             message = saying("no_match", "no_row")
         if message is None:
             message = self._with_asides(message_for(found, voice), found)
+            if is_contest(found.query, rule, profile):
+                message = with_winner(message, self._turn.question, found, profile)
         memory = {"table": profile.name, **message.memory} if message.rows else {**message.memory}
+        cells = (*message.rows, *memory.get("about", ()))
+        if links := links_record(profile, {key for row in cells for key in row}):
+            memory["links"] = links
         if not rule.holes and "pending" not in memory:
             memory["search"] = search_record(self._own(found.query))
         if found.total > 1 and message.rows and rule.number is not None:
-            offset = found.query.offset + found.rows.index(message.rows[-1]) + 1
+            passed = (at for at, row in enumerate(found.rows, 1) if row is message.rows[-1])
+            offset = found.query.offset + next(passed, len(message.rows))
             following = replace(self._own(found.query), offset=offset)
             if offset < found.total:
                 memory["more"] = Place(rule.number, rule.response, following).record()
@@ -196,8 +228,11 @@ class TableAnswer:
         is_of_all = query.counts or query.aggregate or query.sort
         if found.total < 2 or len(query.sought.get(subject, ())) != 1 or is_of_all:
             return None
+        is_lines = quantity_in(query, self._profile) and query.focus not in self._profile.many
+        if subject in self._profile.parents or is_lines:
+            return None
         samples, hints, scope = self._access.samples, self._profile.hints, self._scope
-        telling = (scope.named - self._profile.personal) | {subject}
+        telling = (scope.named - self._profile.personal - self._profile.many) | {subject}
         columns = tuple(column for column in scope.columns if column in telling)
         alike = Query(
             query.conditions, columns, distinct=True, limit=_MOST_NAMESAKE_ROWS, totalled=False

@@ -110,6 +110,8 @@ def article(phrase: str) -> str:
         return "an" if digits[0] == "8" or eleven else "a"
     if re.match(r"[A-Z]{1,3}(?![A-Za-z\u0300-\u036f])", phrase):
         return "an" if phrase[0] in "AEFHILMNORSX" else "a"
+    if capitals := re.match(r"[A-Z]{4,5}(?![A-Za-z\u0300-\u036f])", phrase):
+        return str(Noun(capitals[0]).indef_article())  # an HDMI, a NASA
     word = re.match(r"[a-z]+", re.sub(r"[\u0300-\u036f]", "", phrase.lower()))
     return str(Noun(word[0]).indef_article()) if word else "a"
 

@@ -8,10 +8,11 @@ from pydantic import TypeAdapter
 
 from nlg_plugin.errors import NlgError, suggest
 from nlg_plugin.kb.connections import Transaction
-from nlg_plugin.kb.existing import existing_names, reflect
+from nlg_plugin.kb.existing import existing_names, foreign_keys, other_schemas_names, reflect
 from nlg_plugin.kb.memory import Memory
 from nlg_plugin.kb.schema import CATALOG, FORMAT, LAYOUTS, StoredColumn, Table, loaded_table
 from nlg_plugin.kb.statement import Statement
+from nlg_plugin.profile.links import Link
 
 _LAYOUT = TypeAdapter(tuple[StoredColumn, ...])
 
@@ -61,7 +62,11 @@ def _versions(dialect: sa.Dialect) -> Statement:
 
 
 class Catalog(Mapping[str, Table]):
-    """The loaded tables, then the database's own. One of those is examined only when asked for."""
+    """The loaded tables, then the database's own. One of those is examined only when asked for.
+
+    A table of another schema is found by its name, `schema.table`, but is not listed: a question
+    that names no table should not reach a database's internals.
+    """
 
     def __init__(self, transaction: Transaction, memory: Memory) -> None:
         self._transaction, self._memory = transaction, memory
@@ -73,16 +78,30 @@ class Catalog(Mapping[str, Table]):
     def _existing(self) -> list[str]:
         return self._memory.of(self._transaction, "names", None, existing_names, ages=True)
 
+    def in_other_schemas(self) -> list[str]:
+        transaction = self._transaction
+        return self._memory.of(transaction, "other names", None, other_schemas_names, ages=True)
+
+    def foreign_keys(self) -> tuple[Link, ...]:
+        return self._memory.of(self._transaction, "foreign keys", None, foreign_keys, ages=True)
+
+    def _has(self, name: str) -> bool:
+        return name in self._existing() or ("." in name and name in self.in_other_schemas())
+
     def __getitem__(self, name: str) -> Table:
         if name in self._loaded:
             return self._loaded[name]
-        if name not in self._existing():
+        if not self._has(name):
             self._memory.forget("names")  # it may be new
-        if name not in self._existing():
+            self._memory.forget("other names")
+        if not self._has(name):
             raise KeyError(name)
-        table = self._memory.of(
-            self._transaction, ("table", name), None, lambda t: reflect(t, name), ages=True
-        )
+
+        def read(transaction: Transaction) -> Table:
+            return reflect(transaction, name, has_schema=name not in existing)
+
+        existing = self._existing()
+        table = self._memory.of(self._transaction, ("table", name), None, read, ages=True)
         if not table.columns:
             raise KeyError(name)
         return table

@@ -2,6 +2,7 @@
 
 import struct
 import uuid
+import zlib
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
@@ -56,7 +57,9 @@ class Cells:
         self, table: Table, column: str, kind: ColumnType, unknown: tuple[str, ...], dialect: str
     ) -> None:
         self.type, self._dialect, self._cell = kind, dialect, table.cell(column)
-        self._place, self._declared = table.columns.index(column), declared_type(self._cell)
+        place, self._declared = table.columns.index(column), declared_type(self._cell)
+        self.version = table, kind, unknown  # all that its values depend on
+        self._tag = f"{zlib.crc32(table.name.encode())}_{place}"
         self._text = cell_text(table, column)
         self.shown = (
             sa.case((self._text.in_(unknown), None), else_=self._text) if unknown else self._text
@@ -64,7 +67,7 @@ class Cells:
         self.not_unknown = [self._text.not_in(unknown)] if unknown else []
         self.key = table.beside("key", column)
         self.is_native = kind.spelling is Spelling.NATIVE
-        is_stored = table.layout and table.layout[self._place].type.reading == kind.reading
+        is_stored = table.layout and table.layout[place].type.reading == kind.reading
         self._stored = table.beside("size", column) if is_stored else None
         self._stored_local = table.beside("local", column) if is_stored else None
         self._is_text = isinstance(self._declared, sa.String) and not self._is_enum
@@ -176,7 +179,7 @@ class Cells:
 
     def sizes_name(self, *, local: bool) -> str:
         """The parameter that holds each text's size, as JSON, where `needs_sizes`."""
-        return f"{'locals' if local else 'sizes'}_{self._place}"
+        return f"{'locals' if local else 'sizes'}_{self._tag}"
 
     def operand(self, size: Size, *, local: bool) -> object:
         """`size` in the form that is compared with `self.size`."""

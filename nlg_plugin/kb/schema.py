@@ -1,7 +1,7 @@
 """How tables lie in the database. docs/formats.md describes it."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import mysql
@@ -60,7 +60,7 @@ class Table:
     name: str
     columns: tuple[str, ...]
     version: str
-    sql: sa.Table = field(compare=False)
+    sql: Any = field(compare=False)  # a `sa.Table`, or an alias of one
     size: int | None = None
     layout: tuple[StoredColumn, ...] | None = field(default=None, compare=False)
 
@@ -69,7 +69,8 @@ class Table:
         return self.size is not None
 
     def cell(self, column: str) -> sa.Column[Any]:
-        return self.sql.c[f"text_{self.columns.index(column)}" if self.is_loaded else column]
+        name = f"text_{self.columns.index(column)}" if self.is_loaded else column
+        return cast("sa.Column[Any]", self.sql.c[name])
 
     def beside(self, part: str, column: str) -> sa.Column[Any] | None:
         """The "key", "size" or "local" that is stored with a loaded table's cell."""

@@ -9,9 +9,23 @@ from nlg_plugin.kb.clauses import SIZED, Clause, clauses_of
 from nlg_plugin.kb.compiler import Compiler, Job, Shape
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.memory import Memory
+from nlg_plugin.kb.sources import id_of
+from nlg_plugin.kb.summing import Measure
 from nlg_plugin.kb.value_search import ValueSearch
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples
-from nlg_plugin.query.query import Condition, Incomparable, Query, Result, Row, Totals
+from nlg_plugin.query.query import (
+    TOTAL,
+    Aggregate,
+    Condition,
+    Group,
+    Incomparable,
+    Match,
+    Operator,
+    Query,
+    Result,
+    Row,
+    Totals,
+)
 from nlg_plugin.query.scope import Scope
 
 _FEW = 200  # rows, among which the distinct ones are found without another statement
@@ -49,14 +63,30 @@ class ScopedRows:
         size = self._compiler.table.size
         if size is not None and not (conditions or values_of or self.scope.conditions):
             return size
-        job, columns = (Job.COUNT_VALUES, (values_of,)) if values_of else (Job.COUNT, ())
-        return int(self._fetch(Shape(job, (), columns), conditions)[0][0])
+        if values_of:
+            return self._totals(conditions, Measure(values_of)).rows
+        return int(self._fetch(Shape(Job.COUNT, ()), conditions)[0][0])
 
     def totals(self, conditions: Sequence[Condition], column: str) -> Totals:
-        if fault := self.profile.types[column].cannot_be_added():
+        return self._totals(conditions, self._measure(column, Aggregate.SUM))
+
+    def groups(self, query: Query) -> list[Group]:
+        """By `query.columns`, of which the first is the group's own. Its sort may be by that."""
+        measure = self._measure(query.focus, query.aggregate)
+        shape = Shape(Job.GROUPS, (), query.columns, query.sort, measure=measure)
+        page, count = {"limit": query.limit, "offset": query.offset}, len(query.columns)
+        return [
+            Group(dict(zip(query.columns, row[:count], strict=True)), _totals_in(row[count:]))
+            for row in self._fetch(shape, query.conditions, page)
+        ]
+
+    def _measure(self, column: str | None, aggregate: Aggregate | None) -> Measure:
+        if column and aggregate and (fault := self.profile.types[column].cannot_be_added()):
             raise Incomparable(column, fault)
-        [(rows, sizes, *texts)] = self._fetch(Shape(Job.TOTALS, (), (column,)), conditions)
-        return Totals(rows, sizes, *(Decimal(text or 0) for text in texts))
+        return Measure(column, aggregate)
+
+    def _totals(self, conditions: Sequence[Condition], measure: Measure) -> Totals:
+        return _totals_in(self._fetch(Shape(Job.TOTALS, (), measure=measure), conditions)[0])
 
     def each(self, limit: int | None = None) -> Iterator[Row]:
         """Every row in the scope, read as it is used."""
@@ -73,7 +103,8 @@ class ScopedRows:
         def read(transaction: Transaction) -> list[Row]:
             return ScopedRows(transaction, memory, compiler, scope).first_rows()
 
-        key, ages = (self.profile.name, scope), not compiler.table.is_loaded
+        key = (self.profile.name, *self.profile.origins), scope
+        ages = not compiler.table.is_loaded
         rows = memory.of(self._transaction, ("first rows", key), compiler, read, ages=ages)
         return memory.of(
             self._transaction,
@@ -83,8 +114,10 @@ class ScopedRows:
         )
 
     def first_rows(self) -> list[Row]:
-        query = Query(columns=self.scope.columns, limit=SAMPLE_ROWS, totalled=False)
-        return list(self.run(query).rows)
+        """Without the columns of which a row has many."""
+        columns = tuple(c for c in self.scope.columns if c not in self.profile.many)
+        query = Query(columns=columns, limit=SAMPLE_ROWS, totalled=False)
+        return list(self.run(query).rows) if columns else []
 
     def _page(self, query: Query) -> tuple[Sequence[Any], int]:
         limit = _ALL if query.limit is None else query.limit
@@ -92,7 +125,10 @@ class ScopedRows:
         is_at_the_end = len(rows) <= limit and (rows or not query.offset)
         if is_at_the_end or not query.totalled:
             return rows[:limit], query.offset + len(rows)
-        return rows[:limit], self.count(query.conditions)
+        if not self.profile.many:
+            return rows[:limit], self.count(query.conditions)
+        shape = Shape(Job.COUNT, (), query.columns, beside=query.beside)
+        return rows[:limit], int(self._fetch(shape, query.conditions)[0][0])
 
     def _distinct_page(self, query: Query) -> tuple[Sequence[Any], int]:
         first = self._in_order(query, _FEW, 0)
@@ -101,17 +137,19 @@ class ScopedRows:
         rows: Sequence[Any] = distinct[query.offset : end]
         if len(first) < _FEW or (len(distinct) > end and not query.totalled):
             return rows, len(distinct)
-        shape = Shape(Job.COUNT_DISTINCT_ROWS, (), query.columns)
+        shape = Shape(Job.COUNT_DISTINCT_ROWS, (), query.columns, beside=query.beside)
         total = int(self._fetch(shape, query.conditions)[0][0])
         if len(distinct) < min(end, total):
-            shape = Shape(Job.DISTINCT_ROWS, (), query.columns, query.sort, self._readable)
+            shape = Shape(
+                Job.DISTINCT_ROWS, (), query.columns, query.sort, self._readable, query.beside
+            )
             page = {"limit": end - query.offset, "offset": query.offset}
             rows = self._fetch(shape, query.conditions, page)
         return rows, total
 
     def _in_order(self, query: Query, limit: int, offset: int) -> Sequence[Any]:
         def fetch(job: Job, limit: int, offset: int) -> Sequence[Any]:
-            shape = Shape(job, (), query.columns, query.sort, self._readable)
+            shape = Shape(job, (), query.columns, query.sort, self._readable, query.beside)
             return self._fetch(shape, query.conditions, {"limit": limit, "offset": offset})
 
         if not query.sort:
@@ -133,22 +171,40 @@ class ScopedRows:
     ) -> tuple[Shape, dict[str, Any]]:
         """Every statement passes here, and gains the scope's conditions."""
         asked = {*shape.columns, *(condition.column for condition in conditions)}
-        if shape.sort:
-            asked.add(shape.sort.column)
+        sized = (
+            {shape.sort.column}
+            if shape.sort and (shape.sort.column != TOTAL or not shape.measure)
+            else set()
+        )
+        measured = {shape.measure.column} if shape.measure and shape.measure.column else set()
+        asked |= sized | measured
         if not asked <= self.scope.readable:
             raise OutOfScope(sorted(asked - self.scope.readable))
         clauses: list[Clause] = []
         operands: list[Any] = []
         for condition in dict.fromkeys([*self.scope.conditions, *conditions]):
+            if self._is_by_id(condition):
+                condition = condition._replace(column=id_of(condition.column))
             cells = self._compiler.cells(condition.column)
             clauses += clauses_of(condition, cells, self._spellings, operands)
         values = {f"p{at}": operand for at, operand in enumerate(operands)}
         values |= more
         if self._compiler.may_need_sizes:
-            sized = {c.column for c in clauses for test in c.tests if test.form in SIZED}
-            sized |= {*shape.columns} if shape.job is Job.TOTALS else set()
-            values |= self._sizes({*sized, shape.sort.column} if shape.sort else sized)
+            sized |= {c.column for c in clauses for test in c.tests if test.form in SIZED}
+            values |= self._sizes(sized | measured)
         return Shape(shape.job, tuple(clauses), *shape[2:]), values
+
+    def _is_by_id(self, condition: Condition) -> bool:
+        """Of a column that is said as a linked row's name. Code gives the id, and a user either."""
+        column, operator, values, match = condition
+        if not (origin := self.profile.origins.get(column)) or not origin.by_id:
+            return False
+        if match is Match.EXACT or (
+            operator is not Operator.IS and condition in self.scope.conditions
+        ):
+            return True
+        is_typed = match is Match.LOOSE and bool(values)
+        return is_typed and not any(self._spellings(column, value) for value in values)
 
     def _spellings(self, column: str, value: str) -> list[str]:
         return self._whole_column(self._transaction, column).values.spellings(column, value)
@@ -167,9 +223,10 @@ class ScopedRows:
             def read(transaction: Transaction, column: str = column) -> dict[str, str]:
                 return self._whole_column(transaction, column)._read_sizes(column)
 
-            if self._compiler.table.is_loaded:
-                key = ("sizes", self.profile.name, column)
-                sizes |= self._memory.of(self._transaction, key, self._compiler, read)
+            table, own = self._compiler.sources.home(column)
+            if table.is_loaded:
+                key, version = ("sizes", table.name, own), self._compiler.cells(column).version
+                sizes |= self._memory.of(self._transaction, key, version, read)
             else:
                 sizes |= read(self._transaction)
         return sizes
@@ -177,7 +234,7 @@ class ScopedRows:
     def _read_sizes(self, column: str) -> dict[str, str]:
         cells, fetched = (
             self._compiler.cells(column),
-            self._fetch(Shape(Job.TEXTS, (), (column,)), (), {"limit": _ALL}),
+            self._fetch(Shape(Job.ALL_TEXTS, (), (column,)), (), {"limit": _ALL}),
         )
         sizes = {}
         for local in {False, cells.type.is_zoned}:
@@ -187,3 +244,8 @@ class ScopedRows:
             known = {text: str(size) for text, size in read if size is not None}
             sizes[cells.sizes_name(local=local)] = json.dumps(known)
         return sizes
+
+
+def _totals_in(fields: Sequence[Any]) -> Totals:
+    rows, sizes, *texts = fields
+    return Totals(rows, sizes, *(Decimal(text or 0) for text in texts))

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb import catalog
 from nlg_plugin.kb.connections import Busy, Connections, DatabaseError, TooSlow, Transaction
-from nlg_plugin.kb.existing import existing_names
+from nlg_plugin.kb.existing import existing_names, other_schemas_names
 from nlg_plugin.kb.files.table_file import TableFile
 from nlg_plugin.kb.loading import write_table
 from nlg_plugin.kb.memory import Memory
@@ -36,7 +36,8 @@ class KnowledgeBase:
         self._memory = Memory(self._database.reading)
         with self._database.reading() as transaction:
             version = self._version(transaction)
-            if version is None and not create and not existing_names(transaction):
+            is_ours = version is not None or create
+            if not (is_ours or existing_names(transaction) or other_schemas_names(transaction)):
                 raise NlgError(f"{self} has no tables; run `nlg-plugin kb load FILE`")
         if version == 1 or (version is None and create):
             try:

@@ -80,7 +80,8 @@ class ValueSearch:
                 likely = self._held_as_typed(column, phrases)
             else:
                 likely = self._kept_among(column, phrases)
-            if cells.key is None and cells.type.has_words:
+            origin = self._compiler.profile.origins.get(column)
+            if (cells.key is None and cells.type.has_words) or (origin and origin.by_id):
                 likely = [*likely, *numeric]
             held |= {(column, phrase) for phrase in likely if self.holds(column, phrase)}
         held |= self._keys_held(keyed, phrases)
@@ -100,35 +101,35 @@ class ValueSearch:
         return self._like(column, pattern, _escaped(fold(value)))
 
     def is_wordy(self, column: str) -> bool:
-        return self._compiler.profile.types[column].is_wordy
+        return self._compiler.cells(column).type.is_wordy
 
     def kept(self, column: str) -> NearValues | None:
         """None if the column has too many values."""
-        compiler, table = self._compiler, self._compiler.table
+        compiler, (table, own) = self._compiler, self._compiler.sources.home(column)
 
         def read(transaction: Transaction) -> NearValues | None:
-            statement = compiler.statement(Shape(Job.TEXTS, (), (column,)))
+            statement = compiler.statement(Shape(Job.ALL_TEXTS, (), (column,)))
             texts = [text for (text,) in transaction.fetch(statement, {"limit": MOST_KEPT + 1})]
             return self._near(column, texts) if len(texts) <= MOST_KEPT else None
 
         return self._memory.of(
             self._transaction,
-            ("values", table.name, column),
-            compiler,
+            ("values", table.name, own),
+            compiler.cells(column).version,
             read,
             ages=not table.is_loaded,
             may_lag=table.size is None or table.size > _READ_AT_ONCE,
         )
 
     def _near(self, column: str, texts: Iterable[str]) -> NearValues:
-        kind, texts = self._compiler.profile.types[column], list(texts)
+        kind, texts = self._compiler.cells(column).type, list(texts)
         if kind.family is Family.LIST:
             texts = list(dict.fromkeys([*texts, *(i for text in texts for i in kind.items(text))]))
         return NearValues(text for text in texts if len(text) <= 10 * LONGEST)
 
     def _own_match(self, column: str) -> Match:
         """What confirms that very text: another spelling of it may be outside the scope."""
-        is_list = self._compiler.profile.types[column].family is Family.LIST
+        is_list = self._compiler.cells(column).type.family is Family.LIST
         return Match.LOOSE if is_list else Match.WRITTEN
 
     def _kept_among(self, column: str, phrases: Collection[str]) -> list[str]:

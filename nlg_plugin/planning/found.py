@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nlg_plugin.profile.links import branch_of
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.query.query import Operator, Query, Row, Totals
+from nlg_plugin.query.query import Group, Operator, Query, Row, Totals
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.rule import Rule
 
@@ -40,12 +41,30 @@ class Found:
     lacking: tuple[Lacking, ...] = ()
     is_tied: bool = False
     totals: Totals | None = None
+    groups: Sequence[Group] = ()
+    has_none: bool = False  # the rows are there, and what is asked of their link is not
+
+    def states(self, column: str, profile: Profile) -> bool:
+        """Whether the reply is about the linked rows that hold the column."""
+        query = self.query
+        return any(
+            branch_of(profile.path(column)) == branch_of(profile.path(other))
+            for other in filter(None, (query.focus, query.group, *query.asked))
+        )
 
 
 def is_ranked(query: Query) -> bool:
     """Whether the answer is a pick of the matching rows, which the reply must own up to."""
     compares = any(condition.operator is not Operator.IS for condition in query.conditions)
     return compares or bool(query.sort and query.limit)
+
+
+def is_contest(query: Query, rule: Rule, profile: Profile) -> bool:
+    """Whether it asks which of some named rows comes first."""
+    if not query.sort or query.sort.column not in profile.measures or query.limit != 1:
+        return False
+    is_plain = query.focus in (profile.subject, query.sort.column) and not (rule.say or rule.plan)
+    return is_plain and not rule.brief and len(query.sought.get(profile.subject, ())) > 1
 
 
 def are_level(query: Query, profile: Profile, rows: Sequence[Row]) -> bool:
@@ -58,7 +77,10 @@ def are_level(query: Query, profile: Profile, rows: Sequence[Row]) -> bool:
 def tellable(query: Query, scope: Scope, samples: Samples) -> list[str]:
     """To describe a row. Nobody volunteers a person's details, nor one part of a film's cast."""
     subject = samples.profile.subject
-    offered, varying = scope.named - samples.profile.personal, samples.repeats
+    offered, varying = (
+        scope.named - samples.profile.personal - samples.profile.many,
+        samples.repeats,
+    )
     if varying.isdisjoint(query.sought):
         offered -= varying if subject in query.sought else set()
     elif subject not in query.sought:  # an actor is told of by their part, not by the film's length

@@ -6,6 +6,8 @@ from nlg_plugin.english.grammar import join_list, number_word
 from nlg_plugin.english.user_text import quoted
 from nlg_plugin.planning.message import Message, saying
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
 
 _BOUNDS = {Operator.NOT: "other than", Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
@@ -43,18 +45,27 @@ def incomparable(hints: TableHints, error: Incomparable) -> Message:
     return saying("incomparable_value", column=noun(hints, error.column), value=quoted(error.value))
 
 
-def no_rows(hints: TableHints, query: Query) -> Message:
-    wanted = [f"the {noun(hints, c)} {_either(values)}" for c, values in query.sought.items()]
-    wanted += [f"the {noun(hints, c.column)} {bound(c, '')}" for c in query.comparisons]
+def no_rows(profile: Profile, query: Query) -> Message:
+    hints, wanted = profile.hints, []
+    for column, values in query.sought.items():
+        label, period = noun(hints, column), when(profile, column, values)
+        dated = f'"{label}" date' if label.endswith("ed") else label
+        wanted.append(
+            f"the {dated} {' '.join(period)}" if period else f"the {label} {_either(values)}"
+        )
+    for comparison in (c for c in query.comparisons if c.values):
+        measure = profile.measures.get(comparison.column, "")
+        wanted.append(f"the {noun(hints, comparison.column)} {bound(comparison, measure)}")
     if not wanted:
         return saying("no_rows", "no_row")
     return saying("no_row", "no_row", conditions=join_list(wanted))
 
 
-def empty_cell(hints: TableHints, column: str, known: Sequence[str]) -> Message:
+def empty_cell(hints: TableHints, columns: str | tuple[str, ...], known: Sequence[str]) -> Message:
+    labels = [noun(hints, c) for c in ([columns] if isinstance(columns, str) else columns)]
     if not known:
-        return saying("empty_cells", "unknown", column=noun(hints, column))
-    return saying("empty_cell", "unknown", column=noun(hints, column), row=join_list(known))
+        return saying("empty_cells", "unknown", column=join_list(labels, "or"))
+    return saying("empty_cell", "unknown", column=join_list(labels, "or"), row=join_list(known))
 
 
 def noun(hints: TableHints, column: str) -> str:
@@ -67,6 +78,14 @@ def bound(comparison: Condition, measure: str) -> str:
     words = _TIMED_BOUNDS if measure in ("year", "date", "time") else _BOUNDS
     values = [" ".join(value.split())[:80] for value in comparison.values]
     return f"{words.get(comparison.operator, comparison.operator)} {join_list(values)}"
+
+
+def when(profile: Profile, column: str, values: Sequence[str]) -> tuple[str, str] | None:
+    """ "in", "November 2026": the dates that were sought, also if they were "last month"."""
+    kind = profile.types[column]
+    period = kind.period(values[0]) if kind.family is Family.DATE and len(values) == 1 else None
+    day_first = profile.hints.column(column).date_style == "day-first"
+    return period.said(day_first=day_first) if period else None
 
 
 def _either(values: Sequence[str]) -> str:

@@ -4,16 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from nlg_plugin.english.grammar import join_list
-from nlg_plugin.planning import no_answer, summaries
-from nlg_plugin.planning.found import Found, are_level, is_ranked
-from nlg_plugin.planning.message import Message, line, saying
+from nlg_plugin.english.grammar import join_list, plural
+from nlg_plugin.planning import no_answer, summaries, things
+from nlg_plugin.planning.contest import message_for_contest
+from nlg_plugin.planning.found import Found, are_level, is_contest, is_ranked
+from nlg_plugin.planning.groups import message_for_groups
+from nlg_plugin.planning.items import is_itemised, message_for_items
+from nlg_plugin.planning.message import Line, Message, line, saying
 from nlg_plugin.planning.totals import message_for_totals
 from nlg_plugin.planning.voice import Voice
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.values import list_fact
-from nlg_plugin.query.query import Row
+from nlg_plugin.query.query import Query, Row
 from nlg_plugin.wording.describing import is_internal
 
 MOST_SENTENCES = 3
@@ -21,10 +24,20 @@ MOST_SENTENCES = 3
 
 def message_for(found: Found, voice: Voice) -> Message:
     query, hints = found.query, voice.samples.hints
+    rule, profile = voice.rule, voice.samples.profile
+    if found.groups:
+        return message_for_groups(found, voice.samples)
+    is_worded = rule.plan or (rule.text and found.total == 1)
+    if found.rows and is_itemised(query, profile) and not is_worded:
+        return message_for_items(found, voice.samples)
     if query.offset:
         return _next_rows(found, voice)
+    if found.has_none:
+        return _none(found, voice.samples)
     if not found.rows:
-        return no_answer.no_rows(hints, query)
+        return no_answer.no_rows(profile, query)
+    if is_contest(query, rule, profile) and 1 < found.total == len(query.sought[profile.subject]):
+        return message_for_contest(found, voice.samples)
     if found.totals:
         return message_for_totals(found, found.totals, voice.samples)
     if query.counts:
@@ -32,11 +45,8 @@ def message_for(found: Found, voice: Voice) -> Message:
     first, sought = found.rows[0], query.sought
     if query.describes and not any(_tells(row, found, voice) for row in found.rows):
         return saying("nothing_to_tell", "unknown")
-    asked = (
-        [query.focus]
-        if query.focus and query.focus in first
-        else [c for c in first if c not in sought]
-    )
+    asked = [column for column in query.asked or [query.focus or ""] if column in first]
+    asked = asked or [column for column in first if column not in sought]
 
     def is_answered(row: Row) -> bool:
         return _tells(row, found, voice) if query.describes else any(row[c] for c in asked or row)
@@ -47,31 +57,53 @@ def message_for(found: Found, voice: Voice) -> Message:
     if not rows:
         naming = [voice.samples.profile.subject] if is_ranking else sought
         known = {column: cell for column in naming if (cell := first.get(column))}
-        message = no_answer.empty_cell(hints, asked[0], list(known.values()))
+        message = no_answer.empty_cell(hints, query.asked or asked[0], list(known.values()))
         return replace(message, memory={"about": [known]})
     if len(rows) < len(found.rows):
         cut = found.rows[len(rows) - 1 : len(rows) + 1]
         found = replace(found, is_tied=are_level(query, voice.samples.profile, cut))
     if found.total == 1:
-        return Message((), (voice.sentence(hints.facts(first), query, found.for_text),), rows)
+        sentence = voice.sentence(hints.facts(first), query, found.for_text)
+        return Message((), (sentence,), rows, closing=_unknown_parts(found, rows, voice))
     answers = [hints.fact(c, cell).value for row in rows for c in asked[:1] if (cell := row[c])]
     values = {"total": f"{found.total:,}", "answers": join_list(answers)}
     message = _several(found, rows, voice)
+    message = replace(message, closing=_unknown_parts(found, found.rows, voice))
     return message if message.case else replace(message, case="several", values=values)
+
+
+def _unknown_parts(found: Found, rows: Sequence[Row], voice: Voice) -> tuple[Line, ...]:
+    """What was asked for by name is not passed over in silence."""
+    query, samples, lines = found.query, voice.samples, list[Line]()
+    named = len(query.sought.get(samples.profile.subject, ())) == found.total
+    asked = query.asked or ((query.focus,) if query.focus and named else ())
+    for row in rows if named or found.total == 1 else ():
+        if unknown := tuple(column for column in asked if column in row and not row[column]):
+            names = things.names([row], samples) if found.total > 1 else []
+            lines += no_answer.empty_cell(samples.hints, unknown, names).lines
+    return tuple(lines)
+
+
+def _none(found: Found, samples: Samples) -> Message:
+    focus, is_total = found.query.focus, found.query.aggregate
+    origin = samples.profile.origins[focus or ""]
+    noun = origin.noun if is_total or not found.query.counts else things.noun_for(focus, samples)
+    noun = f"{plural(noun)}{' of yours' if samples.profile.is_owned(focus) else ''}"
+    said = line("none", things=things.meeting(noun, found, focus, samples, 0))
+    return Message((said,), case="no_row", memory={"about": [*found.rows[:1]]})
 
 
 def _next_rows(found: Found, voice: Voice) -> Message:
     """A later page claims no rank: its rows are only the next."""
     query, rule, hints = found.query, voice.rule, voice.samples.hints
-    focus, subject = query.focus, voice.samples.profile.subject
+    focus = query.focus
     rows = [
         row for row in found.rows if (row[focus] if focus in row and focus else any(row.values()))
     ]
     if not rows:
         return saying("no_more", "no_row")
     pinned = {c for c, values in query.sought.items() if voice.samples.profile.pins(c, values)}
-    is_named = is_ranked(query) and focus == subject and not (rule.say or rule.plan or rule.brief)
-    if is_named:
+    if _lists_names(query, voice):
         said = summaries.names_with_sizes(query, rows, voice.samples)
     elif focus and rows[0].keys() - pinned == {focus} and not rule.brief:
         said = [hints.fact(focus, row[focus] or "").value for row in rows]
@@ -89,18 +121,29 @@ def _tells(row: Row, found: Found, voice: Voice) -> bool:
     return any(fact.key in voice.rule.stated or not is_internal(fact) for fact in facts)
 
 
+def _lists_names(query: Query, voice: Voice) -> bool:
+    """Whether the answer is a list of the rows' names, with what they were picked by."""
+    rule, profile = voice.rule, voice.samples.profile
+    naming = profile.hints.naming if profile.subject not in query.sought else ()
+    is_dated = any(profile.measures.get(column) == "date" for column in query.sought)
+    is_plain = query.focus in (profile.subject, *naming) and not (
+        rule.say or rule.plan or rule.brief
+    )
+    return is_plain and (is_ranked(query) or is_dated or len(naming) > 1)
+
+
 def may_list(samples: Samples, focus: str | None, given: Sequence[str]) -> bool:
     """A film has several actors, but "Dune came out in 1984 and 2021" is false."""
     subject = samples.profile.subject
-    if subject in given:
+    if subject in given and focus not in samples.profile.many:
         return focus in samples.many_valued(subject, None) - samples.profile.measures.keys()
     return focus is not None
 
 
 def _several(found: Found, rows: tuple[Row, ...], voice: Voice) -> Message:
-    query, rule, samples = found.query, voice.rule, voice.samples
+    query, samples = found.query, voice.samples
     subject, ranked = samples.profile.subject, is_ranked(query)
-    if ranked and rows and query.focus == subject and not (rule.say or rule.plan or rule.brief):
+    if _lists_names(query, voice):
         return Message(summaries.ranked_names(found, rows, samples), rows=rows, plan=(subject,))
     stated = [samples.hints.facts(row) for row in rows]
     if (
@@ -115,7 +158,9 @@ def _several(found: Found, rows: tuple[Row, ...], voice: Voice) -> Message:
     if subject not in found.rows[0] and any(fact.kind is Kind.YES_NO for fact in answers):
         return no_answer.which_value(samples.hints, [subject])  # some do, and some do not
     said = stated[: query.limit or MOST_SENTENCES]
-    lines = summaries.matches(found.total, len(said))
+    is_each_named = len(query.sought.get(subject, ())) == found.total and not ranked
+    said = stated if is_each_named else said
+    lines = () if is_each_named else summaries.matches(found.total, len(said))
     if ranked and query.sort:
         ranking = summaries.ranking_follows(found, query.sort, len(said), samples)
         lines = (lines[0], ranking) if query.totalled else (ranking,)
@@ -129,8 +174,8 @@ def _count(found: Found, samples: Samples) -> Message:
         for column, cell in found.rows[0].items()
         if samples.profile.pins(column, sought.get(column, ()))
     }
-    things = summaries.things(found, found.query.focus, samples, found.total)
-    count = line("count", total=total, things=things)
+    counted = things.things(found, found.query.focus, samples, found.total)
+    count = line("count", total=total, things=counted)
     return Message((count,), plan=tuple(sought), values={"total": total}, memory={"about": [about]})
 
 

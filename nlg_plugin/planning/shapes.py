@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.planning.found import stated_columns, tellable
+from nlg_plugin.planning.items import is_itemised
 from nlg_plugin.planning.sentences import may_list
 from nlg_plugin.planning.voice import Voice, sheets_of
 from nlg_plugin.profile.facts import Fact, Kind, Position
+from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples, stand_in
 from nlg_plugin.profile.types import TRUTHS
 from nlg_plugin.profile.values import fact_of, list_fact
@@ -60,18 +62,20 @@ def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
 def _requests(
     kb: Snapshot, rules: RuleSet, most_rows: int | None
 ) -> Iterator[tuple[Rule, SentenceRequest]]:
-    patterns: dict[tuple[str, Scope], list[Row]] = {}
+    patterns: dict[tuple[Profile, Scope], list[Row]] = {}
     for rule in (rule for rule in rules.rules if rule.table and not rule.summarises):
-        profile = kb.profile(rules.hints(rule.table))
+        profile = kb.view(rule.view, rules.hints)
         scope = constant_scope(rule, rules, profile)
+        if is_itemised(Query(asked=rule.asked), profile) and not (rule.text or rule.plan):
+            continue
         reader = kb.within(profile, scope)
         samples = reader.samples(are_private=profile.is_private)
-        if (rule.table, scope) not in patterns:
-            patterns[rule.table, scope] = _one_of_each_pattern(reader.each(most_rows))
+        if (profile, scope) not in patterns:
+            patterns[profile, scope] = _one_of_each_pattern(reader.each(most_rows))
         outside = [fact_of(name, name) for name in rule.outside_values(profile.columns)]
         answers: list[Position] = [rule.answer] if rule.answer else ["last", "first"]
         for focus, answer in itertools.product(_focuses(rule, scope), answers):
-            voice = Voice(rule, samples, sheets_of(kb, rules, profile), answer, outside)
+            voice = Voice(rule, samples, sheets_of(kb, rules, rule), answer, outside)
             for given in _givens(rule, focus, scope, profile.subject):
                 sought = [c for c in given if not rule.sort or c != rule.sort.column]
                 query = Query(
@@ -80,9 +84,7 @@ def _requests(
                 told = tellable(query, scope, samples) if rule.describes else ()
                 stated = [*given, *told, *profile.hints.naming]
                 columns = stated_columns(rule, focus, stated, scope.columns)
-                for facts in _fact_sets(
-                    patterns[rule.table, scope], columns, focus, given, samples
-                ):
+                for facts in _fact_sets(patterns[profile, scope], columns, focus, given, samples):
                     said = list(map(stand_in, facts)) if samples.are_private else facts
                     is_listed = any(f.key == focus and f.kind is Kind.LIST for f in facts)
                     yield rule, voice.sentence(said, query, of_several=is_listed)

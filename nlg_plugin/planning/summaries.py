@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import article, is_plural, join_list, number_word, plural
-from nlg_plugin.planning import no_answer
-from nlg_plugin.planning.found import Found
+from nlg_plugin.english.grammar import join_list, number_word, plural
+from nlg_plugin.planning import no_answer, things
+from nlg_plugin.planning.found import Found, is_ranked
 from nlg_plugin.planning.message import Line, line
 from nlg_plugin.profile.facts import Fact, Kind
-from nlg_plugin.profile.phrase import Clause, Phrase
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.profile.words import Words
-from nlg_plugin.query.query import Operator, Query, Row, Sort
-from nlg_plugin.wording.composing import described
-from nlg_plugin.wording.label_forms import PLACES, counts_things
+from nlg_plugin.query.query import Query, Row, Sort
+from nlg_plugin.wording.label_forms import counts_things
 
 # For a whole label: what the row with the least of it is, and the row with the most.
 _SUPERLATIVES = {
@@ -40,77 +37,61 @@ def matches(total: int, shown: int) -> tuple[Line, ...]:
     return found, line("here_is_one") if shown == 1 else line("here_are_some", count=str(shown))
 
 
-def things(found: Found, column: str | None, samples: Samples, count: int) -> str:
-    """ "restaurants in Oslo with a rating above 4": `count` rows, or values of a column."""
-    hints, profile, query = samples.hints, samples.profile, found.query
-    facts, phrases, elsewhere = [], dict(hints.words.phrases), ""
-    for key, values in query.sought.items():
-        cell = found.rows[0].get(key) if profile.pins(key, values) else None
-        facts.append(hints.fact(key, cell or join_list(values, "or")))
-    for at, comparison in enumerate({c[:3]: c for c in query.comparisons}.values()):
-        label = no_answer.noun(hints, comparison.column).replace("{", "").replace("}", "")
-        if comparison.operator is Operator.NOT and label in PLACES:
-            elsewhere += f" outside {join_list(comparison.values)}"
-            continue
-        bound = no_answer.bound(comparison, profile.measures.get(comparison.column, ""))
-        had = label if is_plural(label.rpartition(" ")[2]) else f"{article(label)} {label}"
-        text = f"{{it}} has {had} {'of ' if bound.startswith('at ') else ''}{{}}"
-        phrases[f"\0{at}"] = Phrase((Clause.parse(text),))
-        facts.append(Fact(f"\0{at}", label, bound))
-    noun = _noun(column, samples)
-    counted = noun if count == 1 else plural(noun)
-    return described(counted + elsewhere, facts, Words(phrases=phrases), several=count != 1)
-
-
 def names_with_sizes(query: Query, rows: Sequence[Row], samples: Samples) -> list[str]:
     """ "Desk (14 kg)"."""
-    pairs = zip(_names(rows, samples), _sizes(query, rows, samples), strict=True)
+    pairs = zip(things.names(rows, samples), _sizes(query, rows, samples), strict=True)
     return [f"{name} ({size.value})" if size else name for name, size in pairs]
 
 
-def _names(rows: Sequence[Row], samples: Samples) -> list[str]:
-    return [samples.hints.name_of(row) or row[samples.profile.subject] or "" for row in rows]
-
-
-def _measure(query: Query) -> str:
-    return query.sort.column if query.sort else query.comparisons[0].column
+def _measure(query: Query, samples: Samples) -> str:
+    """The column whose cell is shown beside each name."""
+    ranged = [*([query.sort.column] if query.sort else []), *(c.column for c in query.comparisons)]
+    dated = (c for c in query.sought if samples.profile.measures.get(c) == "date")
+    return next(iter([*ranged, *dated]), samples.profile.subject)
 
 
 def _sizes(query: Query, rows: Sequence[Row], samples: Samples) -> list[Fact | None]:
-    measure = _measure(query)
-    cells = (row[measure] if measure != samples.profile.subject else None for row in rows)
+    measure = _measure(query, samples)
+    cells = (row.get(measure) if measure != samples.profile.subject else None for row in rows)
     return [samples.hints.fact(measure, cell) if cell else None for cell in cells]
 
 
 def ranked_names(found: Found, rows: Sequence[Row], samples: Samples) -> tuple[Line, ...]:
     query, hints, subject = found.query, samples.hints, samples.profile.subject
-    measure, names, sizes = _measure(query), _names(rows, samples), _sizes(query, rows, samples)
-    cells = [row[measure] if measure != subject else None for row in rows]
+    measure, names, sizes = (
+        _measure(query, samples),
+        things.names(rows, samples),
+        _sizes(query, rows, samples),
+    )
+    cells = [row.get(measure) if measure != subject else None for row in rows]
     listed = names_with_sizes(query, rows, samples)
     column, total = subject if samples.subject else None, f"{found.total:,}"
-    counted = things(found, column, samples, found.total)
-    if not query.sort:
+    counted = things.things(found, column, samples, found.total)
+    if not (query.sort and is_ranked(query)):
         more = [f"{found.total - len(rows):,} more"] if found.total > len(rows) else []
         return (line("list", total=total, things=counted, names=join_list([*listed, *more])),)
     values = {"count": number_word(len(rows)), "names": join_list(listed)}
     kind = samples.profile.types[measure]
     if measure not in samples.profile.measures or any(kind.size(c or "") is None for c in cells):
-        order = ("descending " if query.sort.descending else "") + no_answer.noun(hints, measure)
-        order = _order(query.sort, samples, 1) if measure in samples.profile.measures else order
-        first = Line("first" if len(rows) == 1 else "firsts", values | {"order": order})
+        by = ("descending " if query.sort.descending else "") + no_answer.noun(hints, measure)
+        by = order(query.sort, samples, 1) if measure in samples.profile.measures else by
+        first = Line("first" if len(rows) == 1 else "firsts", values | {"order": by})
         return (line("count", total=total, things=counted), first) if query.totalled else (first,)
     label = sizes[0].label if sizes[0] else ""
-    best = _SUPERLATIVES[label][query.sort.descending] if label in _SUPERLATIVES else ""
-    has_noun, is_whole = _noun(column, samples) != "entry", not (query.conditions or hints.owner)
+    best, is_owned = superlative(label, query.sort), samples.profile.is_owned()
+    has_noun, is_whole = (
+        things.noun_for(column, samples) != "entry",
+        not (query.conditions or is_owned),
+    )
     values |= {
         "name": names[0],
         "size": _at(sizes[0]) if sizes[0] else "",
-        "best": f"{'your' if hints.owner else 'the'} {best}",
-        "things": things(found, column, samples, len(rows)),
-        "order": _order(query.sort, samples, len(rows)),
+        "best": f"{'your' if is_owned else 'the'} {best}",
+        "things": things.things(found, column, samples, len(rows)),
+        "order": order(query.sort, samples, len(rows)),
         "among": ""
         if is_whole
-        else f" of {'your' if hints.owner else 'the'} {things(found, column, samples, 2)}",
+        else f" of {'your' if is_owned else 'the'} {things.things(found, column, samples, 2)}",
     }
     if len(rows) == 1:
         key = "tied" if found.is_tied else "best" if best and has_noun else "top"
@@ -123,26 +104,20 @@ def ranking_follows(found: Found, sort: Sort, shown: int, samples: Samples) -> L
     """It holds even when rows tie, or have no size."""
     is_sized = sort.column in samples.profile.measures
     way = "descending " if sort.descending else ""
-    order = (
-        _order(sort, samples, 1) if is_sized else way + no_answer.noun(samples.hints, sort.column)
-    )
+    by = order(sort, samples, 1) if is_sized else way + no_answer.noun(samples.hints, sort.column)
     kind, cell = samples.profile.types[sort.column], found.rows[0].get(sort.column)
     if shown == 1 and is_sized and not found.is_tied and kind.size(cell or "") is not None:
-        return line("top_follows", order=order)
+        return line("top_follows", order=by)
     key = "first_follows" if shown == 1 else "firsts_follow"
-    return line(key, order=order, count=number_word(shown))
+    return line(key, order=by, count=number_word(shown))
 
 
-def _noun(column: str | None, samples: Samples) -> str:
-    hints = samples.hints
-    noun = hints.column_label(column).removesuffix(" name") if column else "name"
-    names_rows = hints.row and column == samples.profile.subject and not samples.repeats
-    if noun in ("name", "title") or names_rows:
-        return "entry" if samples.repeats and not column and not hints.row else hints.noun
-    return noun
+def superlative(label: str, sort: Sort) -> str:
+    """ "cheapest", if the label has such a word."""
+    return _SUPERLATIVES[label][sort.descending] if label in _SUPERLATIVES else ""
 
 
-def _order(sort: Sort, samples: Samples, count: int) -> str:
+def order(sort: Sort, samples: Samples, count: int) -> str:
     """ "highest rating", "most seats"."""
     label = samples.hints.fact(sort.column, "2").label
     measure = samples.profile.measures[sort.column]

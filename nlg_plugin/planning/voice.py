@@ -11,15 +11,17 @@ from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.sheet import Sheet, Sheets
 from nlg_plugin.query.query import Query, Row
-from nlg_plugin.rules.offering import table_scope
+from nlg_plugin.rules.offering import rule_for_asking, table_scope
 from nlg_plugin.rules.rule import Rule, RuleSet
 from nlg_plugin.wording.describing import is_internal
 from nlg_plugin.wording.reply import Reply
 from nlg_plugin.wording.request import SentenceRequest
 
 
-def sheets_of(kb: Snapshot, rules: RuleSet, profile: Profile) -> Sheets:
+def sheets_of(kb: Snapshot, rules: RuleSet, rule: Rule) -> Sheets:
     """What the phrase drafter may see: no hidden column, and no row of a private table."""
+    whole = rule_for_asking(rules, rule.table).view
+    profile = kb.view(whole._replace(as_ids=whole.as_ids | rule.as_ids), rules.hints)
     scope = table_scope(rules, profile)
     if profile.is_private or not scope.columns:
         return _without_rows(profile, scope.columns)

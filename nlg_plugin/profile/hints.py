@@ -8,6 +8,7 @@ from nlg_plugin.english.grammar import row_noun, singular
 from nlg_plugin.english.headers import header_words, label_of
 from nlg_plugin.profile.facts import Content, Fact, Kind, Position
 from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.links import Link
 from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_state
 from nlg_plugin.profile.words import Words
 
@@ -29,6 +30,8 @@ class TableHints:
     row: str | None = None  # the noun for one
     row_name: str | None = None  # with columns in braces
     naming: tuple[str, ...] = ()  # those columns
+    is_public: bool = False  # although its rows belong to those of an owned table
+    time_zone: str | None = None
 
     @property
     def never_said(self) -> frozenset[str]:
@@ -85,7 +88,7 @@ class TableHints:
 
     def subject_among(self, columns: Sequence[str]) -> str:
         """The hinted subject, else the column most like a row's name, else the first."""
-        return self.subject or max(columns, key=lambda c: self._likeness(c, c == columns[0]))
+        return self.subject or max(columns, key=lambda c: self.likeness(c, c == columns[0]))
 
     def sure_subject(self, row: Mapping[str, Fact]) -> str | None:
         """The column that names a lone row, if anything shows that one does."""
@@ -95,9 +98,10 @@ class TableHints:
     def names_rows(self, column: str, facts: Sequence[Fact]) -> bool:
         """Whether a hint, the header or the column's `facts` show that it names a row."""
         distinct = len(set(facts)) == len(facts) and all(f.kind is Kind.TEXT for f in facts)
-        return bool(self.subject or self._likeness(column, False) or distinct)
+        return bool(self.subject or self.likeness(column, False) or distinct)
 
-    def _likeness(self, column: str, is_first: bool) -> int:
+    def likeness(self, column: str, is_first: bool) -> int:
+        """How much its header is like that of a row's name, from 0 to 4."""
         things = {singular(word) for word in header_words(self.row or self.label or self.name)}
         *rest, last = header_words(column) or [""]
         naming = last in ("name", "title")
@@ -118,3 +122,15 @@ class TableHints:
             answer if focus in keys else None,
             keys.index(subject) if subject in keys else None,
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Hints:
+    """Those of every table."""
+
+    tables: Mapping[str, TableHints] = field(default_factory=dict)
+    links: tuple[Link, ...] = ()
+    time_zone: str | None = None
+
+    def of(self, table: str) -> TableHints:
+        return self.tables.get(table) or TableHints(table, time_zone=self.time_zone)

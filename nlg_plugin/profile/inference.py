@@ -151,6 +151,8 @@ class Survey:
         elif timed and timed.offset is None:
             self._signs.add("no zone")
             self._unit_examples.setdefault("", cell)
+        elif timed:
+            self._signs.add("utc")
         is_span = is_candidate and not moment and read_duration(cell, short_clock=True) is not None
         self._duration.add(cell, is_span and cell.count(":") != 1)
         self._clock.add(cell, is_span and ":" in cell)
@@ -231,6 +233,7 @@ class Survey:
             Family.DATE,
             day_first=day_first if has_order else None,
             is_zoned="zone" in self._signs,
+            is_utc="utc" in self._signs and not {"zone", "no zone"} & self._signs,
             spelling=spelling,
             doubts=(Doubt.DAY_ORDER,) if is_open else (),
         )

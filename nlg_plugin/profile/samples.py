@@ -52,7 +52,7 @@ class Samples:
         return cls([], profile, are_private=False)
 
     def with_type(self, column: str, kind: ColumnType) -> "Samples":
-        profile = Profile(self.profile.hints, {**self.profile.types, column: kind})
+        profile = replace(self.profile, types={**self.profile.types, column: kind})
         return Samples(self.cells, profile, are_private=self.are_private)
 
     @cached_property

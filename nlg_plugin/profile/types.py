@@ -5,9 +5,11 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from nlg_plugin.english.dates import TICK, read_duration, read_moment, read_time
 from nlg_plugin.english.numbers import is_known_unit, read_number, unit_name
+from nlg_plugin.english.periods import Period, read_period
 from nlg_plugin.profile.values import ColumnHint, list_items
 
 Size = int | Decimal
@@ -69,6 +71,8 @@ class ColumnType:
     decimal_comma: bool = False
     day_first: bool | None = None  # None if no cell shows an order
     is_zoned: bool = False
+    is_utc: bool = False  # every cell says so, and so none is `is_zoned`
+    time_zone: str | None = None  # in which a day that is asked for begins and ends
     short_clock: str = ""  # what 3:45 is in a duration: "m:ss", or "unknown" if it may be h:mm
     is_code: bool = False  # a number that names, so 007 is not 7
     has_words: bool = False  # some cells have no size, as "Penthouse" among room numbers
@@ -210,16 +214,27 @@ class ColumnType:
             return f"{self.odd[0]!r} is not a {self.family} like the rest; {fix}"
         return "it holds no numbers, dates or times; name another column"
 
+    def period(self, value: str) -> Period | None:
+        return read_period(value, self._zone, day_first=bool(self.day_first))
+
+    @property
+    def _zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.time_zone) if self.time_zone else None
+
     def _span(self, value: str) -> Bound | None:
-        day_first = bool(self.day_first)
-        moment = read_moment(value, day_first=day_first)
-        if not (moment := moment or read_moment(value, day_first=not day_first)):
+        moment = read_moment(value, day_first=bool(self.day_first))
+        if self.is_zoned and moment and moment.offset is not None and not moment.is_whole_days:
+            low, high = (
+                _ticks(at - EPOCH, moment.offset, False) for at in (moment.local, moment.end)
+            )
+            return Bound(low, high)
+        if not (period := self.period(value)):
             return None
-        is_local = moment.offset is None or moment.is_whole_days or not self.is_zoned
+        zone = self._zone if self.is_zoned or self.is_utc else None
         low, high = (
-            _ticks(at - EPOCH, moment.offset, is_local) for at in (moment.local, moment.end)
+            _ticks(at - EPOCH, zone.utcoffset(at) if zone else None, not zone) for at in period
         )
-        return Bound(low, high, is_local)
+        return Bound(low, high, not zone)
 
 
 TEXT = ColumnType()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
@@ -52,13 +52,21 @@ class ColumnHint:
     hidden: bool | None = None
     says: Phrase | None = None
     separators: str = ",;|"
+    header: str | None = None  # in its own table, if it is a linked column
+
+    def under(self, other: "ColumnHint") -> "ColumnHint":
+        """With whatever `other` says."""
+        said = {k: value for k, value in vars(other).items() if value != getattr(NO_HINT, k)}
+        return replace(self, **said)
 
 
 NO_HINT = ColumnHint()
 
 
 def fact_of(column: str, cell: str, hint: ColumnHint = NO_HINT) -> Fact:
-    return (_remembered_fact if len(cell) <= _LONGEST_KEPT else _fact)(column, cell, hint)
+    read = _remembered_fact if len(cell) <= _LONGEST_KEPT else _fact
+    fact = read(hint.header or column, cell, hint)
+    return Fact(column, fact.label, fact.value, fact.kind) if hint.header else fact
 
 
 def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:

@@ -57,6 +57,10 @@ class Sort(NamedTuple):
     descending: bool = False
 
 
+TOTAL = ""
+"""In place of a column, to sort groups by their count or aggregate."""
+
+
 class Aggregate(StrEnum):
     SUM = "sum"
     AVERAGE = "average"
@@ -73,10 +77,18 @@ class Totals(NamedTuple):
     least: Decimal
     greatest: Decimal
 
-    def of(self, aggregate: Aggregate) -> Decimal:
+    def of(self, aggregate: Aggregate | None) -> Decimal:
+        """Without an aggregate, the count."""
+        if aggregate is None:
+            return Decimal(self.rows)
         if aggregate is Aggregate.AVERAGE:
             return self.sum / self.sizes
         return {Aggregate.MIN: self.least, Aggregate.MAX: self.greatest}.get(aggregate, self.sum)
+
+
+class Group(NamedTuple):
+    cells: Row
+    totals: Totals
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,8 @@ class Query:
     With `distinct`, rows that agree on `columns` are one. With `counts`, only the total is wanted:
     of rows, or of the different values of `focus`. Without `totalled`, the total need only show
     whether there are more rows. With `describes`, what to tell of the row is left to the planner.
+
+    A linked column that is `beside` only shows what the row was found by, and repeats no row.
     """
 
     conditions: tuple[Condition, ...] = ()
@@ -99,6 +113,9 @@ class Query:
     totalled: bool = True
     describes: bool = False
     aggregate: Aggregate | None = None  # of the focus, in place of any rows
+    group: str | None = None  # the column for each of whose values it counts or aggregates
+    asked: tuple[str, ...] = ()  # all that is asked for, in order, if that is several columns
+    beside: tuple[str, ...] = ()
 
     @property
     def sought(self) -> dict[str, tuple[str, ...]]:

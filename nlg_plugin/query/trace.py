@@ -43,8 +43,10 @@ class Trace:
                 for condition in self.query.conditions
                 if condition not in self.scope
             )
+            if self.query.group:
+                yield f"group: {self.query.group}"
             if sort := self.query.sort:
-                yield f"sort: {'-' if sort.descending else ''}{sort.column}"
+                yield f"sort: {'-' if sort.descending else ''}{sort.column or 'total'}"
             yield f"focus: {self.query.focus}" + (f", answer {self.answer}" if self.answer else "")
             yield f"rows: {self.result.total}"
             yield from (f"  {row}" for row in self.result.rows)

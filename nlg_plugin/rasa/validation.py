@@ -5,8 +5,15 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from nlg_plugin.dialogue.filling import FilledBy
+from nlg_plugin.english.dates import read_moment
+from nlg_plugin.english.headers import label_of
 from nlg_plugin.errors import suggest
 from nlg_plugin.kb.snapshot import Snapshot
+from nlg_plugin.kb.views import RepeatedKey
+from nlg_plugin.profile.privacy import is_identifier
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.row_names import noun_of
+from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Operator, Query
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.domain import Domain
@@ -34,7 +41,9 @@ def problems(kb: Snapshot, rules: RuleSet, domain: Domain | None) -> Iterator[Pr
 
 def owner_problems(rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
     """An owner's slot must be one that only the developer's code can fill."""
-    for table, slot in ((h.name, slot) for h in rules.tables.values() for slot in h.owner.values()):
+    for table, slot in (
+        (h.name, slot) for h in rules.hints.tables.values() for slot in h.owner.values()
+    ):
         owner = f"the slot {slot!r}, which says whose rows of {table!r} may be read,"
         fix = "give it only the mapping `type: custom`, and set it in an action"
         mappings = domain.declared.slots.get(slot) if domain else None
@@ -49,12 +58,17 @@ def owner_problems(rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
 
 
 def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem]:
-    profile = kb.profile(rules.hints(rule.table))
+    try:
+        profile = kb.view(rule.view, rules.hints)
+    except RepeatedKey as error:
+        yield Problem(str(error))
+        return
+    yield from _unlinked(profile, rules)
     rows = kb.within(profile, Scope(profile.columns))
     if not rows.run(Query(columns=profile.columns[:1], limit=1, totalled=False)).rows:
         yield Problem(f"table {profile.name!r} has no rows; load some", is_error=False)
         return
-    if rule.sort and (kind := profile.types[rule.sort.column]).doubts:
+    if rule.sort and not rule.group and (kind := profile.types[rule.sort.column]).doubts:
         yield Problem(f"cannot sort by {rule.sort.column!r}: {kind.remedy()}")
     if rule.aggregate and rule.focus and (fault := profile.types[rule.focus].cannot_be_added()):
         yield Problem(f"cannot aggregate {rule.focus!r}: {fault}")
@@ -78,11 +92,27 @@ def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem
                 f"{unfit[0]!r} is not a {kind.family} like those of {column!r}; correct it"
             )
     for constant in (c for c in rule.constants if c.operator is Operator.IS):
+        kind = profile.types[constant.column]
         for value in constant.values:
+            if kind.family is Family.DATE and not read_moment(value) and kind.period(value):
+                continue  # "today" may have no rows yet
             if not rows.values.holds(constant.column, value, constant.match):
                 near = rows.values.nearest(constant.column, value)
                 fix = f"did you mean {near[0]!r}?" if near else "the rule finds nothing"
                 yield Problem(f"no row has {value!r} as its {constant.column!r}; {fix}", bool(near))
+
+
+def _unlinked(profile: Profile, rules: RuleSet) -> Iterator[Problem]:
+    """A file's rows inherit an owner only through `refers_to`, which is easily left out."""
+    if profile.is_owned() or profile.hints.is_public:
+        return
+    for owned in (hints for hints in rules.hints.tables.values() if hints.owner):
+        for column in profile.own_columns:
+            if is_identifier(column) and label_of(column).rpartition(" ")[0] == noun_of(owned):
+                yield Problem(
+                    f"{column!r} seems to refer to {owned.name!r}, which has an owner, but anyone "
+                    f"can read {profile.name!r}; give it `refers_to`, or the table `owner: {{}}`"
+                )
 
 
 def _against_domain(rule: Rule, domain: Domain) -> Iterator[Problem]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, singular, stem, words_of
+from nlg_plugin.english.grammar import FUNCTION_WORDS, plural, singular, stem, words_of
 from nlg_plugin.english.headers import label_of
 from nlg_plugin.kb.near_values import loose
 from nlg_plugin.kb.value_search import ValueSearch
@@ -113,7 +113,15 @@ class Scanner:
             (a, b) for a, b in spans if any(a < end and start < b for start, end in strange)
         ]:
             exact = _without_overlap([*exact, *self._held(text, near, afresh=True)])
-        return _without_overlap([*exact, *self._misspelt(text, exact)])[:_MOST_MENTIONS]
+        others = [*self._misspelt(text, exact), *self._in_the_singular(text, exact)]
+        return _without_overlap([*exact, *others])[:_MOST_MENTIONS]
+
+    def _in_the_singular(self, text: str, exact: Sequence[Mention]) -> Iterator[Mention]:
+        """ "a beverage", where the cell is Beverages."""
+        for word in re.finditer(r"(?<=\ba )\w+|(?<=\ban )\w+", text) if exact else ():
+            if not self.is_ordinary(word[0]):
+                for value, columns in self._values.columns_holding([plural(word[0])]).items():
+                    yield Mention(*word.span(), value, tuple(columns))
 
     def _held(self, text: str, spans: list[Span], *, afresh: bool) -> list[Mention]:
         held = self._values.columns_holding({text[a:b] for a, b in spans}, afresh=afresh)

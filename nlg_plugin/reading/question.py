@@ -16,6 +16,7 @@ from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Operator, Query, Sought, seeking
 from nlg_plugin.reading import about, ranges
 from nlg_plugin.reading.assignment import YES_OR_NO, Assigner, Fit
+from nlg_plugin.reading.claims import Claim, read_claim
 from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
 from nlg_plugin.reading.negation import NEGATOR, denials
 from nlg_plugin.reading.references import Reference, read_reference
@@ -119,8 +120,16 @@ class QuestionReader:
         compared = [condition for _, condition in attempted if condition]
         unplaced = [text[start:end] for (start, end), condition in attempted if not condition]
         taken = [span for span, condition in attempted if condition]
-        extreme = ranges.superlative(masked(phrases, taken), measures)
+        names = sum(self.subject in mention.columns for mention in mentions)
+        for span, condition in (
+            ranges.periods(masked(phrases, taken), measures) if not names else ()
+        ):
+            compared.append(condition)
+            taken.append(span)
+        extreme = ranges.superlative(masked(phrases, taken), measures, of_named=names > 1)
         taken += [extreme[0]] if extreme else []
+        summed = ranges.aggregate(masked(phrases, taken), measures) if names != 1 else None
+        taken += [summed[0]] if summed else []
         mentions = [m for m in mentions if all(m.end <= a or b <= m.start for a, b in taken)]
         mentions = [m for m in mentions if not self._is_stray(text, m)]
 
@@ -140,6 +149,7 @@ class QuestionReader:
         # Of one row, "its best lap" ranks nothing.
         one_row = len(where.get(self.subject, ())) == 1 and not self._samples.repeats
         rankings = (w for w in _RANKING.findall(rest) if not (one_row and w.lower().endswith("st")))
+        rankings = (w for w in rankings if not (extreme and names > 1 and w.lower() == "than"))
         rest = masked(rest, negators)
         negations = [word[0] for word in NEGATOR.finditer(rest)]
         if any(
@@ -153,6 +163,8 @@ class QuestionReader:
             (*seeking(where), *ruled_out, *compared),
             sort=extreme[1] if extreme else None,
             limit=extreme[2] if extreme else None,
+            focus=summed[1] if summed else None,
+            aggregate=summed[2] if summed else None,
         )
         return Reading(
             query,
@@ -201,6 +213,8 @@ class QuestionReader:
             c for c in comparisons if c.column == self.subject and c.operator is Operator.NOT
         ]
         closed = {*given, *(c.column for c in comparisons if c not in excepts)}
+        if reading.query.sort and len(reading.query.sought.get(self.subject, ())) > 1:
+            return Focus(self.subject)  # "which is cheaper, A or B"
         may_name = self.subject not in closed and self.subject in self._rows.scope.named
         searches = may_name and bool(self._nouns & content_stems(reading.rest))
         if excepts and searches:
@@ -262,17 +276,12 @@ class QuestionReader:
         topic = about.topic(reading.rest)
         return topic is not None and topic <= self._nouns | content_stems(labels)
 
-    def claim(self, reading: Reading) -> tuple[str, Sought] | None:
-        """For a question that only asks if two values go together: a column, and what to seek."""
-        where = reading.query.sought
-        labels = content_stems(" ".join(self._labels[column] for column in where))
-        is_bare = not content_stems(reading.rest) - self._nouns - labels
-        if len(where) != 2 or not is_bare or not YES_OR_NO.match(reading.rest):
-            return None
-        asked = next(column for column in where if column != self.subject)
-        if self.subject not in where or self._samples.repeats or self._count(where):
-            return asked, where
-        return asked, {self.subject: where[self.subject]}
+    def claim(self, text: str, reading: Reading, picking: Collection[str]) -> Claim | None:
+        """What a question of yes or no says of the row that the `picking` columns find."""
+        others = [c for c in reading.query.conditions if c.column not in picking]
+        nouns = self._nouns | content_stems(" ".join(self._labels.get(c, "") for c in picking))
+        flags = [c.name for c in self._columns if c.sample and c.sample.kind is Kind.YES_NO]
+        return read_claim(text, reading.rest, others, self._labels, flags, nouns)
 
     def _is_stray(self, text: str, mention: Mention) -> bool:
         """The 4 of "a table for 4" is no rating, since nothing beside it says so."""

@@ -1,13 +1,14 @@
 """Reads comparisons ("under 20") and superlatives ("the three cheapest") in a question."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from nlg_plugin.english.dates import MONTHS
 from nlg_plugin.english.grammar import NUMBER_WORDS, content_stems, words_of
 from nlg_plugin.english.numbers import UNIT_PATTERN
-from nlg_plugin.query.query import Condition, Operator, Sort
+from nlg_plugin.english.periods import RELATIVE
+from nlg_plugin.query.query import Aggregate, Condition, Operator, Sort
 from nlg_plugin.reading.mentions import Span
 
 # Each adjective's comparative and superlative, with the question that finds its column.
@@ -46,7 +47,8 @@ _AMOUNT = (
 _BOUND = (
     rf"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{4}}|(?:\d\d? )?(?:{_MONTH})(?: \d\d?)?,? \d{{4}}"
     r"|\d\d?(?::\d\d)? ?[ap]m\b|\d\d?:\d\d(?::\d\d)?|\d+ ?h \d+ ?m(?:in)?\b"
-    rf"|{_AMOUNT}(?:%| ?(?:{UNIT_PATTERN})\b)?"
+    rf"|(?:{RELATIVE})\b|{_AMOUNT}(?:%| ?(?:{UNIT_PATTERN})\b)?"
+    rf"|(?:{'|'.join(NUMBER_WORDS)})\b(?![ -](?:hundred|thousand|million|and a))"
 )
 _COMPARISON = re.compile(
     rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(_OPERATORS)})|"
@@ -55,7 +57,7 @@ _COMPARISON = re.compile(
     re.IGNORECASE,
 )
 _OR_BEYOND = re.compile(
-    rf"(?<![\w.])(?P<bound>{_BOUND})(?: stars)?"
+    rf"(?<![\w.])(?P<bound>{_BOUND})(?: (?P<noun>[a-z]+s))?"
     r"(?: (?:or|and) (?:(?P<word>over|above|up|under|below)|"
     rf"(?P<adjective>{'|'.join(_ADJECTIVES)}))\b(?! ?(?:than|[$£€]?\d))|\+(?!\w))",
     re.IGNORECASE,
@@ -74,6 +76,19 @@ _IN_TIME: tuple[str, ...] = (
     "in or before",
 )
 _IN_TIME += (*"after before since until later earlier latest earliest newer newest".split(),)
+_MONEY = content_stems("price cost budget revenue salary value gross sales profit population")
+_ONE_PERIOD = (
+    rf"{RELATIVE}|\d{{4}}-\d\d(?:-\d\d)?|(?:\d\d? )?(?:{_MONTH})(?: \d\d?)?(?:,? \d{{4}})?"
+)
+_PERIOD = re.compile(
+    rf"\b(?:(?:between|from) (?:{_ONE_PERIOD}|\d{{4}}) (?:and|to|until) (?:{_ONE_PERIOD}|\d{{4}})"
+    rf"|(?:(?:in|on|during) )?(?:{RELATIVE})|(?:in|on|during) (?:{_ONE_PERIOD}))\b",
+    re.IGNORECASE,
+)
+_COMPARATIVE = re.compile(
+    r"\b(?P<adjective>[a-z]+er|more|less|worse)\b(?P<count>)(?P<after>)", re.I
+)
+_AGGREGATE = re.compile(r"(?i)\b(?:(total|sum of|combined)|average|mean)(?: the| all)* ")
 _MERITS = content_stems("rating score stars")
 
 
@@ -97,12 +112,18 @@ def _comparison(match: re.Match[str], measures: Measures) -> Condition | None:
     text, bound = match.string, match["bound"]
     word = (match["word"] or match["adjective"] or "").lower()
     operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, "above"), ""))
+    if bound.lower() in NUMBER_WORDS:
+        bound = str(NUMBER_WORDS.index(bound.lower()))
     if bound[0] in "$£€¥₹":
         quality = "expensive"
     fitting = [column for column in measures.kinds if measures.takes(column, bound)]
     around = text[: match.start()], text[match.start() : match.start("bound")], text[match.end() :]
+    if match.re is _OR_BEYOND and match["noun"]:
+        around = around[0], f"of {match['noun']}", around[2]
     if not (column := _column(word, quality, around, fitting, measures)):
         return None
+    if re.fullmatch(r"[\d.]+m", bound) and _MONEY & content_stems(measures.labels[column]):
+        bound = f"{bound[:-1]} million"
     operator = _for_measure(operator, word, measures.kinds[column])
     if match.re is _OR_BEYOND:
         operator = "at_least" if operator == "above" else "at_most"
@@ -111,17 +132,45 @@ def _comparison(match: re.Match[str], measures: Measures) -> Condition | None:
     return Condition(column, Operator(operator), (bound,))
 
 
-def superlative(text: str, measures: Measures) -> tuple[Span, Sort, int] | None:
-    """With the number of rows that are wanted."""
-    for match in _SUPERLATIVE.finditer(text):
+def periods(text: str, measures: Measures) -> Iterator[tuple[Span, Condition]]:
+    """ "last month", "between March and May"."""
+    dated = [column for column, kind in measures.kinds.items() if kind == "date"]
+    for match in _PERIOD.finditer(text):
+        fitting = [column for column in dated if measures.takes(column, match[0])]
+        around = text[: match.start()], "", text[match.end() :]
+        if fitting and (column := _column("since", "", around, fitting, measures)):
+            yield match.span(), Condition(column, Operator.IS, (match[0],))
+
+
+def aggregate(text: str, measures: Measures) -> tuple[Span, str, Aggregate] | None:
+    """ "the total price", unless that is a column's own label."""
+    for match in _AGGREGATE.finditer(text):
+        labels = {c: content_stems(measures.labels[c]) for c in measures.kinds}
+        if any(content_stems(match[0]) & own for own in labels.values()):
+            continue
+        said = content_stems(" ".join(words_of(text[match.end() :])[:3]))
+        named = [
+            c for c, own in labels.items() if own and own <= said and measures.kinds[c] == "number"
+        ]
+        if len(named) == 1:
+            return match.span(), named[0], Aggregate.SUM if match[1] else Aggregate.AVERAGE
+    return None
+
+
+def superlative(text: str, measures: Measures, *, of_named: bool) -> tuple[Span, Sort, int] | None:
+    """With the number of rows that are wanted. Among named rows, "cheaper" is one too."""
+    for match in (*_SUPERLATIVE.finditer(text), *(_COMPARATIVE.finditer(text) if of_named else ())):
         word = match["adjective"].lower()
         operator, quality = _ADJECTIVES.get("best" if word == "top" else word, ("", ""))
         following = text[match.end() :]
-        if word in ("most", "least") and following.split()[:1] in (["expensive"], ["popular"]):
+        if word in ("most", "least", "more", "less") and following.split()[:1] in (
+            ["expensive"],
+            ["popular"],
+        ):
             quality = following.split()[0]
         around = "", "", following
         if operator and (column := _column(word, quality, around, list(measures.kinds), measures)):
-            if word in ("best", "worst", "top") and not _MERITS & content_stems(
+            if word in ("best", "worst", "top", "better", "worse") and not _MERITS & content_stems(
                 measures.labels[column]
             ):
                 continue  # the best rank is the lowest

@@ -31,9 +31,7 @@ def read_brief(spec: RuleSpec, node: Node, columns: Sequence[str]) -> Brief | No
             words.append(text)
     bare = [word for word in words if word in columns and word not in values]
     words = [word for word in words if word not in bare]
-    stated = [
-        column for column in (spec.focus, *spec.say, *spec.plan) if column and column in columns
-    ]
+    stated = [column for column in (*spec.focus, *spec.say, *spec.plan) if column in columns]
     values = list(dict.fromkeys([*values, *bare, *stated]))
     if not 0 < len(words) + len(values) <= MOST_KEYWORDS:
         raise node.at("keywords").error(f"`keywords` takes 1 to {MOST_KEYWORDS} items")

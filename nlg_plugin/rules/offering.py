@@ -6,6 +6,7 @@ from functools import lru_cache
 from nlg_plugin.errors import NlgError
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.types import Family
+from nlg_plugin.query.query import Operator
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rules.rule import Rule, RuleSet
 
@@ -56,6 +57,7 @@ def _searchable(rule: Rule, profile: Profile) -> set[str]:
     return searchable - profile.never_said - profile.secrets - profile.personal
 
 
+@lru_cache(maxsize=256)
 def rule_for_asking(rules: RuleSet, table: str) -> Rule:
     """What `ask` follows: all columns, and the constants of the rule that would take the question.
 
@@ -68,13 +70,14 @@ def rule_for_asking(rules: RuleSet, table: str) -> Rule:
     shared = tuple(c for c in first if all(c in rule.constants for rule in candidates))
     if readers and not any({*rule.constants} == {*shared} for rule in readers):
         shared = first
-    return Rule("", table, constants=shared)
+    compared = (c.column for c in shared if c.operator not in (Operator.IS, Operator.NOT))
+    return Rule("", table, constants=shared, as_ids=frozenset(compared))
 
 
 @lru_cache(maxsize=256)
 def table_scope(rules: RuleSet, profile: Profile) -> Scope:
     """The table as a whole: all that is not hidden, in the rows that `ask` would read."""
-    unsaid = profile.never_said | profile.secrets
+    unsaid = profile.never_said | profile.secrets | profile.many
     columns = tuple(column for column in profile.columns if column not in unsaid)
     return Scope(columns, rule_for_asking(rules, profile.name).constants)
 
@@ -83,6 +86,11 @@ def worded_like(asking: Rule, rules: RuleSet, focus: str) -> Rule | None:
     """`asking` with the wording of a rule for this focus that adds no condition of its own."""
     for rule in rules.on(asking.table):
         is_plain = not (rule.compares or rule.summarises or rule.sort)
-        if rule.focus == focus and is_plain and {*rule.constants} <= {*asking.constants}:
+        if (
+            rule.focus == focus
+            and is_plain
+            and not rule.asked
+            and {*rule.constants} <= {*asking.constants}
+        ):
             return replace(rule, constants=asking.constants, holes=(), opens_table=True)
     return None

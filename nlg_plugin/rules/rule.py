@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from nlg_plugin.profile.facts import Position
-from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.hints import Hints
+from nlg_plugin.profile.links import View
 from nlg_plugin.profile.privacy import names_the_asker
 from nlg_plugin.query.query import Aggregate, Condition, Match, Operator, Sort
 from nlg_plugin.rules.brief import Brief
@@ -50,6 +51,7 @@ class Rule:
     constants: tuple[Condition, ...] = ()
     holes: tuple[Hole, ...] = ()
     focus: str | None = None
+    asked: tuple[str, ...] = ()  # all of a `focus` of several columns
     answer: Position | None = None
     say: tuple[str, ...] = ()
     plan: tuple[str, ...] = ()
@@ -62,6 +64,8 @@ class Rule:
     limit: int | None = None
     count: bool = False
     aggregate: Aggregate | None = None
+    group: str | None = None
+    as_ids: frozenset[str] = frozenset()  # columns in which it needs a link's id, and not a name
     buttons: tuple[tuple[str, str], ...] = ()
     otherwise: Mapping[str, str] = field(default_factory=dict)
     own_columns: tuple[str, ...] = ()
@@ -78,6 +82,10 @@ class Rule:
     @cached_property
     def named(self) -> frozenset[str]:
         return self.stated | {condition.column for condition in self.where}
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.table, frozenset(name for name in self.named if "." in name), self.as_ids)
 
     @property
     def is_settled(self) -> bool:
@@ -112,7 +120,7 @@ class RuleSet:
     """`sentences` reword those of the catalogue."""
 
     rules: tuple[Rule, ...] = ()
-    tables: Mapping[str, TableHints] = field(default_factory=dict)
+    hints: Hints = field(default_factory=Hints)
     sentences: Mapping[str, str] = field(default_factory=dict)
 
     def match(self, response: str, intent: str | None) -> Rule | None:
@@ -123,6 +131,3 @@ class RuleSet:
 
     def on(self, table: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.table == table]
-
-    def hints(self, table: str) -> TableHints:
-        return self.tables.get(table) or TableHints(table)

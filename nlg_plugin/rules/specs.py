@@ -2,11 +2,12 @@
 
 from datetime import date
 from typing import Annotated, Any, Self
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from nlg_plugin.english.sentences import SENTENCES
-from nlg_plugin.errors import NlgError
+from nlg_plugin.errors import NlgError, suggest
 from nlg_plugin.profile.phrase import Phrase
 from nlg_plugin.profile.values import DATE_STYLES, FORMATS
 from nlg_plugin.query.query import Aggregate
@@ -49,6 +50,12 @@ def _phrase(sentences: list[str]) -> list[str]:
     except NlgError as error:
         raise fault(str(error)) from error
     return sentences
+
+
+def _time_zone(name: str) -> str:
+    if name not in (zones := available_timezones()):
+        raise fault(f"unknown time zone {name!r}; {suggest(name, ['Europe/Oslo', *sorted(zones)])}")
+    return name
 
 
 Says = Annotated[OneOrMore[Text], AfterValidator(_phrase)]
@@ -111,7 +118,7 @@ class RuleSpec(Spec):
     table: Text | None = None
     columns: OneOrMore[Text] = []
     where: ByName[Annotated[ConditionSpec, BeforeValidator(_spelt_out)]] = {}
-    focus: Text | None = None
+    focus: OneOrMore[Text] = []
     answer: Annotated[Text, one_of(("first", "last"), "answer")] | None = None
     say: OneOrMore[Text] = []
     plan: OneOrMore[Text] = []
@@ -124,6 +131,7 @@ class RuleSpec(Spec):
     count: Flag = False
     more: Flag = False
     aggregate: Annotated[Text, one_of([*map(str, Aggregate)], "aggregate")] | None = None
+    group: Text | None = None
     buttons: list[ButtonSpec] = []
     otherwise: Annotated[ByName[Text], keys_among(CASES)] = {}
     keywords: list[Text] | None = None
@@ -139,7 +147,15 @@ class RuleSpec(Spec):
                 raise fault(f"`more` follows the last list's rule; remove `{key}`", key)
         if self.aggregate and not self.focus:
             raise fault("`aggregate` needs a `focus`; name the column", "aggregate")
-        for key in ("plan", "say", "count", "sort", "limit", "keywords"):
+        if self.group and not (self.count or self.aggregate):
+            raise fault("`group` needs `count` or `aggregate`; add one", "group")
+        for key in ("plan", "say", "keywords", "answer") if self.group else ():
+            if getattr(self, key):
+                raise fault(f"`group` does not go with `{key}`; remove one", "group")
+        for key in ("aggregate", "count", "keywords") if len(self.focus) > 1 else ():
+            if getattr(self, key):
+                raise fault(f"`{key}` takes one `focus`; keep one", "focus")
+        for key in ("plan", "say", "count", "keywords", *(() if self.group else ("sort", "limit"))):
             if self.aggregate and getattr(self, key):
                 raise fault(f"`aggregate` does not go with `{key}`; remove one", "aggregate")
         for key in ("focus", "plan", "count", "keywords"):
@@ -158,6 +174,7 @@ class ColumnSpec(Spec):
     unknown: OneOrMore[Text] = []
     hidden: Flag | None = None
     says: Says | None = None
+    refers_to: Text | None = None
 
 
 class TableSpec(Spec):
@@ -175,5 +192,6 @@ class RulesFile(Spec):
 
     version: Any = None
     tables: ByName[TableSpec] = {}
+    time_zone: Annotated[Text, AfterValidator(_time_zone)] | None = None
     rules: list[RuleSpec] = []
     sentences: Annotated[ByName[Text], keys_among(SENTENCES)] = {}

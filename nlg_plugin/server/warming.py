@@ -25,7 +25,7 @@ def read_ahead(kb: KnowledgeBase, rules: RuleSet) -> None:
 
 def _read(rule: Rule, rules: RuleSet, kb: Snapshot) -> None:
     """The table's types, its samples, and the values in which a typo may be looked for."""
-    profile = kb.profile(rules.hints(rule.table))
+    profile = kb.view(rule.view, rules.hints)
     rows = kb.within(profile, constant_scope(rule, rules, profile))
     rows.samples(are_private=profile.is_private)
     searched = {hole.column for hole in rule.holes} or set(rows.scope.columns)

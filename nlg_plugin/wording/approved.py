@@ -7,7 +7,7 @@ from pathlib import Path
 from nlg_plugin.profile.facts import Content, Kind, Plan
 from nlg_plugin.profile.phrase import Phrase
 from nlg_plugin.profile.words import Words
-from nlg_plugin.rules.reader import read_frame
+from nlg_plugin.rules.columns import read_frame
 from nlg_plugin.rules.yaml_file import Node, read_yaml
 from nlg_plugin.wording.naming import columns_in
 from nlg_plugin.wording.specs import OptionSpec, RowSpec, WordingFile

@@ -22,10 +22,12 @@ def add_profile(hints: CommentedMap, profile: Profile, rules: RuleSet, drafted: 
     elif not own.subject and profile.subject not in profile.never_said | profile.secrets:
         _add(hints, "subject", profile.subject)
     columns = _child(hints, "columns")
-    for column in profile.columns:
+    for column in profile.own_columns:
         entry, stated = _child(columns, column), (r.stated for r in rules.on(profile.name))
         if column in profile.secrets and not any(column in some for some in stated):
             _add(entry, "hidden", True)
+        if parent := profile.parents.get(column):
+            _add(entry, "refers_to", f"{parent.home.name}.{parent.column}")
         is_number = profile.types[column].family is Family.NUMBER
         plain = spoken_label(own.fact(column, "2" if is_number else "text"))
         _add(entry, "label", drafted.labels.get(column) or plain)
