@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nlg_plugin.dialogue.understood import Readers
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.catalog import UnknownTable
 from nlg_plugin.kb.files.table_file import open_table
@@ -14,6 +15,7 @@ from nlg_plugin.models.focus.model import load_focus_model
 from nlg_plugin.models.folder import MANIFEST, SHIPPED, Manifest
 from nlg_plugin.models.phrases.model import PhraseModel
 from nlg_plugin.models.phrases.selector import Selector
+from nlg_plugin.models.reader.beliefs import ReaderModel
 from nlg_plugin.pipeline import Pipeline
 from nlg_plugin.rasa.domain import Domain, read_domain
 from nlg_plugin.rules.reader import read_rules
@@ -33,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_TABLE = "cast"
-MODEL_KINDS = ("planner", "generator", "judge", "keywords", "focus", "phrases")
+MODEL_KINDS = ("planner", "generator", "judge", "keywords", "focus", "phrases", "reader")
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,22 @@ def load_phrase_drafter(folder: Path | None) -> PhraseDrafter:
     return PhraseDrafter(PhraseModel(path), Selector.load(path))
 
 
+def load_readers(folder: Path | None, *, trained: bool) -> Readers:
+    """A developer's own focus model is not passed over for our reader."""
+    folders, own = model_folders(folder), _own_models(folder)
+    trained = trained and ("reader" in own or "focus" not in own)
+    return Readers(
+        load_focus_model(folders["focus"]), _reader(folders["reader"]) if trained else None
+    )
+
+
+@lru_cache(maxsize=2)
+def _reader(path: Path) -> ReaderModel:
+    from nlg_plugin.models.reader.model import Reader
+
+    return Reader.load(path)
+
+
 def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writer:
     return Writer(
         load_models(folder) if generator else None,
@@ -137,7 +155,7 @@ def _judge(folder: Path | None) -> "Judge":
 
 def forget_models() -> None:
     """After a model folder has been written again."""
-    for loader in (load_models, load_keyword_model, load_phrase_drafter, _judge):
+    for loader in (load_models, load_keyword_model, load_phrase_drafter, _judge, _reader):
         loader.cache_clear()
 
 
@@ -168,6 +186,8 @@ def build_pipeline(
     responses = read_domain(domain) if domain else Domain()
     approved = read_approved(wording) if wording else ApprovedWording()
     writer = writer_for(knowledge.rules, models, any_table=any_table) if use_models else Writer()
-    focus_model = load_focus_model(model_folders(models)["focus"])
+    reads = use_models and (any_table or knowledge.rules.read_questions)
     writer = replace(writer, approved=approved)
-    return Pipeline(knowledge.kb, knowledge.rules, responses, writer, focus_model)
+    return Pipeline(
+        knowledge.kb, knowledge.rules, responses, writer, load_readers(models, trained=reads)
+    )

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nlg_plugin.dialogue.access import open_access
-from nlg_plugin.dialogue.asking import best_answer
+from nlg_plugin.dialogue.asking import best_answer, fittest
 from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.supplied_rows import from_supplied_rows, supplies_rows
 from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import from_keywords
+from nlg_plugin.dialogue.understood import Readers
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.kb.store import KnowledgeBase
-from nlg_plugin.models.focus.model import FocusModel
 from nlg_plugin.planning.message import Line, Message, saying
 from nlg_plugin.planning.voice import sheets_of
 from nlg_plugin.profile.frame import Frame
@@ -41,7 +41,7 @@ class Pipeline:
     rules: RuleSet
     domain: Domain
     writer: Writer
-    focus_model: FocusModel
+    readers: Readers
     approved_only: bool = False
 
     def respond(self, turn: Turn) -> Body:
@@ -70,7 +70,7 @@ class Pipeline:
         def answer(kb: Snapshot) -> tuple[Rule, Message]:
             if not (names := [table] if table else list(kb.tables())):
                 raise NlgError(f"{self.kb} has no tables; run `nlg-plugin kb load FILE`")
-            return best_answer(kb, names, self.rules, turn, self.focus_model)
+            return best_answer(kb, names, self.rules, turn, self.readers)
 
         rule, message = self._database().read(answer)
         return _overridden(rule, message) or self._reply(message, self.writer)
@@ -90,10 +90,14 @@ class Pipeline:
                 rows = kb.within(profile, constant_scope(rule, self.rules, profile))
                 samples = rows.samples(are_private=profile.is_private)
                 return from_supplied_rows(rule, turn, samples, sheets_of(kb, self.rules, rule))
+            if rule.peers:
+                peers, declared = self.rules.peers_of(rule), self.domain.declared
+                _, best = fittest(kb, peers, self.rules, turn, declared, self.readers)
+                return best if isinstance(best, Message) else best.message()
             access = open_access(kb, rule, self.rules, turn, self.domain.declared)
             if isinstance(access, Message):
                 return access
-            return TableAnswer(access, turn, self.focus_model).message()
+            return TableAnswer(access, turn, self.readers).message()
 
         return self._database().read(answer, deadline)
 
@@ -128,7 +132,7 @@ class Pipeline:
             access = open_access(kb, rule, self.rules, turn, self.domain.declared)
             if isinstance(access, Message):
                 return access
-            return TableAnswer(access, turn, self.focus_model).more(place)
+            return TableAnswer(access, turn, self.readers).more(place)
 
         return self._database().read(answer, deadline)
 

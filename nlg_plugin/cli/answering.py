@@ -135,6 +135,10 @@ def serve(
 
     use_models = not (no_models or approved_only)
     settings = Settings(
-        use_models=use_models, approved_only=approved_only, max_body=int(max_body * 10**6), **rest
+        use_models=use_models,
+        uses_reader=not no_models,
+        approved_only=approved_only,
+        max_body=int(max_body * 10**6),
+        **rest,
     )
     process.serve(settings, host, port, workers)

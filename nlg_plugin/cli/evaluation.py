@@ -5,7 +5,7 @@ from typing import Literal
 
 import click
 
-from nlg_plugin.cli import benchmarks, options, wording_measures
+from nlg_plugin.cli import answer_measures, benchmarks, options, wording_measures
 from nlg_plugin.errors import NlgError
 
 
@@ -116,5 +116,6 @@ def questions(
     options.report({name: scores.evaluate(asked, model) for name, asked in sets.items()}, as_json)
 
 
-for _command in (benchmarks.webnlg, benchmarks.totto, benchmarks.pairs, *wording_measures.COMMANDS):
+_BENCHMARKS = benchmarks.webnlg, benchmarks.totto, benchmarks.pairs
+for _command in (*_BENCHMARKS, *wording_measures.COMMANDS, *answer_measures.COMMANDS):
     evaluate.add_command(_command)

@@ -1,4 +1,4 @@
-"""`init`, and `kb load`, `list`, `show` and `drop`."""
+"""`kb load`, `list`, `show` and `drop`."""
 
 import csv
 import re
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from nlg_plugin.kb.store import IfExists, KnowledgeBase
 
 
-def _open(db: str | None, *, create: bool = False) -> "KnowledgeBase":
+def open_kb(db: str | None, *, create: bool = False) -> "KnowledgeBase":
     from nlg_plugin.kb.store import DEFAULT_URL, KnowledgeBase
 
     return KnowledgeBase(db or DEFAULT_URL, create=create)
@@ -29,7 +29,6 @@ def kb() -> None:
 
 
 _FILE_OPTIONS = (
-    click.argument("file", type=options.PATH),
     click.option("--table", help="Name of the table.  [default: the file's name]"),
     click.option("--encoding", help="Text encoding, such as cp1252.  [default: detected]"),
     click.option("--delimiter", help="Character between cells.  [default: detected]"),
@@ -55,13 +54,13 @@ _FILE_OPTIONS = (
 )
 
 
-def _table_file(command: Callable[..., None]) -> Callable[..., None]:
+def file_options(command: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_FILE_OPTIONS):
         command = option(command)
     return command
 
 
-def _load(
+def load_file(
     db: str | None, if_exists: "IfExists", file: Path, table: str | None, **reading: Any
 ) -> str:
     from tqdm import tqdm
@@ -73,7 +72,7 @@ def _load(
     pause = 0.2 if sys.stderr.isatty() else 5
     with open_table(file, **reading) as source:
         with tqdm(source.rows, unit=" rows", delay=2, mininterval=pause) as rows:
-            loaded = _open(db, create=True).load(
+            loaded = open_kb(db, create=True).load(
                 table or default_table_name(file), with_fields(source, rows=iter(rows)), if_exists
             )
     click.echo(f"{loaded.name}: {loaded.size:,} rows; columns {', '.join(loaded.columns)}")
@@ -99,7 +98,7 @@ def _load_sheets(
     refusals = []
     for name in sheet_names(file):
         try:
-            _load(db, if_exists, file, name.strip(), sheet=name, **reading)
+            load_file(db, if_exists, file, name.strip(), sheet=name, **reading)
         except NlgError as error:
             refusals.append(f"The sheet {name!r} was not loaded: {error}.")
     if refusals:
@@ -107,7 +106,8 @@ def _load_sheets(
 
 
 @kb.command()
-@_table_file
+@click.argument("file", type=options.PATH)
+@file_options
 @options.db
 @click.option("--replace", is_flag=True, help="Replace a table of that name.")
 @click.option("--append", is_flag=True, help="Add the rows to a table of that name.")
@@ -120,56 +120,7 @@ def load(db: str | None, replace: bool, append: bool, all_sheets: bool, **source
     if all_sheets:
         _load_sheets(db, if_exists, **source)
     else:
-        _load(db, if_exists, **source)
-
-
-@click.command()
-@_table_file
-@click.option(
-    "--dir",
-    "folder",
-    type=options.PATH,
-    default=".",
-    help="Folder to write to.  [default: this one]",
-)
-@click.option(
-    "--port",
-    default=5056,
-    show_default=True,
-    type=click.IntRange(1, 65535),
-    help="Port that `serve` will use.",
-)
-def init(folder: Path, port: int, **source: Any) -> None:
-    """Write a Rasa project that answers questions about a table. Nothing is overwritten."""
-    from nlg_plugin.kb.files.table_file import default_table_name
-    from nlg_plugin.rasa.scaffold.project import refuse_overwriting, write_project
-
-    refuse_overwriting(folder)
-    db, name = (
-        f"sqlite:///{folder / 'nlg.db'}",
-        source["table"] or default_table_name(source["file"]),
-    )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        if (folder / "nlg.db").exists() and _open(db, create=True).read(
-            lambda kb: name in kb.tables()
-        ):
-            click.echo(f"Kept the table {name!r} that nlg.db already has.", err=True)
-        else:
-            _load(db, "refuse", **source)
-        hidden = _open(db).read(lambda snapshot: write_project(snapshot, name, folder, port))
-    except OSError as error:
-        raise NlgError(
-            f"cannot write to {folder} ({error.strerror}); pass another --dir"
-        ) from error
-    if hidden:
-        click.echo(
-            f"Hid the columns that look personal or secret: {', '.join(hidden)}. "
-            "To show one, set its `hidden` to false in nlg_rules.yml."
-        )
-    serve = "nlg-plugin serve --rules nlg_rules.yml --domain domain.yml"
-    click.echo(f"Wrote a Rasa project to {folder}. In that folder, run each in its own terminal:")
-    click.echo(f"  {serve}{f' --port {port}' * (port != 5056)}\n  rasa train && rasa shell")
+        load_file(db, if_exists, **source)
 
 
 @kb.command("list")
@@ -177,7 +128,7 @@ def init(folder: Path, port: int, **source: Any) -> None:
 @options.as_json
 def list_tables(db: str | None, as_json: bool) -> None:
     """List the tables, with their sizes and columns."""
-    with _open(db).snapshot() as snapshot:
+    with open_kb(db).snapshot() as snapshot:
         tables = [
             with_fields(table, size=snapshot.as_stored(name).count())
             for name, table in snapshot.tables().items()
@@ -196,7 +147,7 @@ def list_tables(db: str | None, as_json: bool) -> None:
 @options.as_json
 def show(table: str, db: str | None, limit: int | None, as_json: bool) -> None:
     """Print a table's rows, as CSV or JSON."""
-    with _open(db).snapshot() as snapshot:
+    with open_kb(db).snapshot() as snapshot:
         stored = snapshot.table(table)
         rows = snapshot.as_stored(table).each(limit)
         if as_json:
@@ -218,5 +169,5 @@ def _no_formula(cell: str | None) -> str | None:
 @options.db
 def drop(table: str, db: str | None) -> None:
     """Delete a table."""
-    _open(db).drop(table)
+    open_kb(db).drop(table)
     click.echo(f"Dropped {table}.")

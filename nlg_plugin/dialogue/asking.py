@@ -1,4 +1,4 @@
-"""Answers a question that comes with no rule, as `ask` does."""
+"""Answers a question from the table that fits it best: for `ask`, and for a rule with several."""
 
 from collections.abc import Sequence
 
@@ -6,48 +6,91 @@ from nlg_plugin.dialogue.access import open_access
 from nlg_plugin.dialogue.filling import Declared
 from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.dialogue.understood import Readers
+from nlg_plugin.english.grammar import content_stems
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.models.focus.model import FocusModel
+from nlg_plugin.kb.views import links_among
+from nlg_plugin.models.focus.model import Focus
 from nlg_plugin.planning.message import Message
-from nlg_plugin.profile.ownership import OwnerInDoubt
-from nlg_plugin.rules.offering import NothingOffered, rule_for_asking, worded_like
+from nlg_plugin.profile.ownership import OwnerInDoubt, Ownership
+from nlg_plugin.rules.offering import NothingOffered, among_peers, rule_for_asking, worded_like
 from nlg_plugin.rules.rule import Rule, RuleSet
 
 
 def best_answer(
-    kb: Snapshot, tables: Sequence[str], rules: RuleSet, turn: Turn, model: FocusModel
+    kb: Snapshot, tables: Sequence[str], rules: RuleSet, turn: Turn, readers: Readers
 ) -> tuple[Rule, Message]:
-    """From the table that knows the most of the question. Nobody is signed in."""
+    """For `ask`. Nobody is signed in."""
+    asking = [rule_for_asking(rules, name) for name in tables]
+    if len(asking) > 1 and readers.trained:
+        links = links_among(kb.tables(), kb.tables().foreign_keys(), rules.hints.links)
+        asking = among_peers(asking, links, Ownership(links, rules.hints.tables), rules.hints)
+    rule, best = fittest(kb, asking, rules, turn, Declared(), readers)
+    if isinstance(best, Message):
+        return rule, best
+    # Where the focus is in doubt, a rule for just one of the likely columns decides.
+    focus = _focus(best)
+    columns = [focus.column] if focus.column else focus.likely
+    written = [like for column in columns if (like := worded_like(rule, rules, column))]
+    if len(written) != 1 or not _is_look_up(best):
+        return rule, best.message()
+    access = open_access(kb, written[0], rules, turn, Declared())
+    if isinstance(access, Message):
+        return written[0], access
+    return written[0], TableAnswer(access, turn, readers).message()
 
-    def prepared(rule: Rule) -> TableAnswer | Message:
-        access = open_access(kb, rule, rules, turn, Declared())
-        return access if isinstance(access, Message) else TableAnswer(access, turn, model)
 
-    answers, refusals = {}, {}
-    for rule in (rule_for_asking(rules, name) for name in tables):
+def fittest(
+    kb: Snapshot,
+    peers: Sequence[Rule],
+    rules: RuleSet,
+    turn: Turn,
+    declared: Declared,
+    readers: Readers,
+) -> tuple[Rule, TableAnswer | Message]:
+    """The rule whose table knows the most of the question, or else a refusal."""
+    answers, refusals = dict[Rule, TableAnswer](), dict[Rule, Message]()
+    for rule in peers:
         try:
-            answer = prepared(rule)
+            access = open_access(kb, rule, rules, turn, declared)
         except (NothingOffered, OwnerInDoubt):
             continue
-        if isinstance(answer, Message):
-            refusals[rule] = answer
+        if isinstance(access, Message):
+            refusals[rule] = access
         else:
-            answers[rule] = answer
-    if not answers:
-        for refusal in refusals.items():
-            return refusal
+            answers[rule] = TableAnswer(access, turn, readers)
+    if len(answers) < 2:
+        for rule in (*answers, *refusals):
+            return rule, answers.get(rule) or refusals[rule]
         raise NlgError("every column is hidden; show one with `hidden: false` in a rules file")
-    focuses = {rule: a.focus(list(a.reading.query.sought)) for rule, a in answers.items()}
-    asking = max(
-        answers, key=lambda r: (answers[r].reading.fit, bool(rules.on(r.table)), focuses[r].belief)
-    )
-    best, focus = answers[asking], focuses[asking]
-    # Where the focus is in doubt, a rule for just one of the likely columns decides.
-    columns = [focus.column] if focus.column else focus.likely
-    written = [like for column in columns if (like := worded_like(asking, rules, column))]
-    is_look_up = best.reader.counted(best.reading) is None
-    if len(written) == 1 and is_look_up and not best.reader.asks_about(best.reading):
-        answer = prepared(written[0])
-        return written[0], answer if isinstance(answer, Message) else answer.message()
-    return asking, best.message()
+    best = max(answers, key=lambda rule: _fit(rule, answers[rule], rules, turn))
+    return best, answers[best]
+
+
+def _fit(rule: Rule, answer: TableAnswer, rules: RuleSet, turn: Turn) -> tuple[object, ...]:
+    spoken, reading, profile = turn.history.spoken, answer.reading, answer.profile
+    was_spoken = bool(spoken and spoken.table == rule.table)
+    goes_on = was_spoken and bool(turn.is_command or reading.reference)
+    if not reading.aim:
+        return goes_on, reading.fit, bool(rules.on(rule.table)), was_spoken, _focus(answer).belief
+    query = reading.query
+    is_named = bool(content_stems(profile.hints.noun) & content_stems(reading.rest))
+    is_linked = not rule.reached.isdisjoint([*query.sought, query.focus])
+    signs = is_named + (profile.subject in query.sought) + was_spoken / 2 - is_linked / 2
+    found = bool(reading.mentions) and not reading.unknown
+    return goes_on, found, not reading.objection, signs + reading.sureness
+
+
+def _focus(answer: TableAnswer) -> Focus:
+    reading = answer.reading
+    if reading.aim:
+        return Focus(reading.query.focus)
+    return answer.focus(list(reading.query.sought))
+
+
+def _is_look_up(answer: TableAnswer) -> bool:
+    reading, query = answer.reading, answer.reading.query
+    if reading.aim:
+        return not (query.counts or query.aggregate or query.asked or query.describes)
+    return answer.reader.counted(reading) is None and not answer.reader.asks_about(reading)

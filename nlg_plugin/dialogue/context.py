@@ -10,13 +10,16 @@ from nlg_plugin.dialogue.history import Spoken
 from nlg_plugin.dialogue.lookup import Conditions, Given
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
+from nlg_plugin.dialogue.understood import as_read
 from nlg_plugin.english.folding import fold
 from nlg_plugin.english.grammar import content_stems, words_of
+from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message
 from nlg_plugin.query.query import Condition, Match, Operator, Query, overlaid, seeking
 from nlg_plugin.reading.negation import NEGATOR, denials
-from nlg_plugin.reading.question import QuestionReader, Reading
+from nlg_plugin.reading.question import QuestionReader
+from nlg_plugin.reading.reading import Reading
 
 _ASKING = re.compile(r"\b(who|whom|whose|what|which|when|where|how)\b|\?", re.IGNORECASE)
 _ELLIPSIS = re.compile(
@@ -54,7 +57,8 @@ class Context:
         if rule.holes:
             is_enough = not access.has_key and len(access.open_holes) < len(rule.holes)
         else:
-            is_of_all = given.query.sort or given.query.aggregate or rule.summarises
+            is_list = self.reading().aim and given.query.focus == self._subject and not rule.focus
+            is_of_all = _is_of_all(given.query) or (is_list and not self.reading().reference)
             is_enough = bool(access.rows.scope.conditions or is_of_all)
         return given if is_enough else self._which_value()
 
@@ -161,6 +165,8 @@ class Context:
 
     def _from_question(self) -> Given | Message:
         rule, reading = self.access.rule, self.reading()
+        if reading.aim:
+            return self._as_read(reading)
         ranks_itself = rule.sort or rule.compares
         if unread := reading.unread_logic or (not ranks_itself and reading.unread_ranking):
             return no_answer.unsupported(unread)
@@ -173,6 +179,12 @@ class Context:
             query = replace(query, focus=reading.query.focus, aggregate=reading.query.aggregate)
         if reading.query.sort and not rule.sort:
             query = replace(query, sort=reading.query.sort, limit=reading.query.limit)
+        return self._continued(reading, query) or self._referred(reading, query) or Given(query)
+
+    def _as_read(self, reading: Reading) -> Given | Message:
+        query = as_read(reading, self._query(reading.query.conditions), self.access)
+        if isinstance(query, Message):
+            return query
         return self._continued(reading, query) or self._referred(reading, query) or Given(query)
 
     def _continued(self, reading: Reading, query: Query) -> Given | None:
@@ -192,7 +204,10 @@ class Context:
             )
             narrower = replace(query, conditions=overlaid(earlier, query.conditions))
             return Given(narrower, again=replace(search, counts=False) if is_bare else None)
-        if query.sought and _ELLIPSIS.fullmatch(" ".join(words_of(reading.rest))):
+        is_elliptic = reading.aim is Aim.AGAIN or _ELLIPSIS.fullmatch(
+            " ".join(words_of(reading.rest))
+        )
+        if query.sought and is_elliptic:
             context = () if self._subject in query.sought else search.conditions
             return Given(query, context, again=search)
         return None
@@ -245,11 +260,18 @@ class Context:
         return any(hole.slot in later and filling.remembered for hole, filling in holes.items())
 
     def _stands_alone(self, reading: Reading) -> bool:
-        rule, counts = self.access.rule, self.reader().counted(reading) is not None
+        rule, query = self.access.rule, reading.query
+        if reading.aim:
+            return bool(
+                _is_of_all(query) or query.focus == self._subject or rule.where or rule.sort
+            )
+        counts = self.reader().counted(reading) is not None
         return bool(counts or rule.where or rule.sort or rule.summarises)
 
     def _has_new_topic(self, reading: Reading) -> bool:
         """Whether words are left that may be a name: in lower case, nothing else shows one."""
+        if reading.aim:
+            return bool(reading.mentions)
         scanner, rest = self.reader().scanner, reading.rest
         if reading.mentions or scanner.unknown_names(rest, rare_words=True):
             return True
@@ -261,6 +283,10 @@ class Context:
     def _which_value(self) -> Message:
         columns = [hole.column for hole in self.access.open_holes] or [self._subject]
         return no_answer.which_value(self.access.rows.profile.hints, columns)
+
+
+def _is_of_all(query: Query) -> bool:
+    return bool(query.sort or query.aggregate or query.counts)
 
 
 def _chosen(spoken: Spoken, query: Query) -> Mapping[str, str] | None:

@@ -4,11 +4,23 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
 from nlg_plugin.english.user_text import storable
-from nlg_plugin.query.query import Condition, Operator, Query
+from nlg_plugin.query.query import Aggregate, Condition, Operator, Query, Sort
 
 MOST_EVENTS = 20_000
-_MOST_ROWS = 50
+_MOST_ROWS, _MOST_TESTS = 50, 400
+
+
+class _Rest(BaseModel):
+    """What a search may have besides its tests and its focus."""
+
+    sort: Sort | None = None
+    aggregate: Aggregate | None = None
+    group: str | None = None
+    asked: tuple[str, ...] = ()
+    describes: bool = False
 
 
 @dataclass(frozen=True)
@@ -102,20 +114,28 @@ def search_record(query: Query) -> dict[str, Any]:
     """How a query is kept in the `nlg` key. Each test is a column, an operator and a value."""
     tests = [[c.column, c.operator.value, value] for c in query.conditions for value in c.values]
     top = {"top": query.limit} if query.sort and query.limit else {}
-    return {"tests": tests, "focus": query.focus, "count": query.counts, **top}
+    others = {key: getattr(query, key) for key in _Rest.model_fields}
+    rest = {key: list(v) if isinstance(v, tuple) else v for key, v in others.items() if v}
+    return {"tests": tests, "focus": query.focus, "count": query.counts, **top, **rest}
 
 
 def _search(record: Any) -> Query | None:
     if not isinstance(record, dict) or not isinstance(tests := record.get("tests"), list):
         return None
+    try:
+        rest = _Rest.model_validate(record)
+    except ValidationError:
+        return None
+    if len(tests) > _MOST_TESTS:
+        return None
     values: dict[tuple[str, Operator], list[str]] = {}
-    for test in tests[:_MOST_ROWS]:
+    for test in tests:
         if isinstance(test, list) and [*map(type, test)] == [str] * 3 and test[1] in [*Operator]:
             values.setdefault((test[0], Operator(test[1])), []).append(storable(test[2]))
     conditions = tuple(Condition(*key, tuple(texts)) for key, texts in values.items())
     focus = record.get("focus") if isinstance(record.get("focus"), str) else None
     top = record.get("top") if isinstance(record.get("top"), int) else None
-    return Query(conditions, focus=focus, counts=bool(record.get("count")), limit=top)
+    return Query(conditions, focus=focus, counts=bool(record.get("count")), limit=top, **dict(rest))
 
 
 def cells_of(row: dict[str, Any]) -> dict[str, str]:

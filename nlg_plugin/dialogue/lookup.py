@@ -1,9 +1,10 @@
 """From the values given to the rows that answer."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.dialogue.access import Access
+from nlg_plugin.english.word_index import best_of
 from nlg_plugin.planning.found import (
     MOST_ROWS,
     Found,
@@ -18,6 +19,8 @@ from nlg_plugin.planning.items import quantity_in
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.query.query import Condition, Match, Operator, Query, Result, Row, overlaid, seeking
+
+_MOST_ALIKE = 20
 
 Conditions = tuple[Condition, ...]
 
@@ -36,7 +39,8 @@ class Given:
 
 
 class Finder:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, is_word: Callable[[str], bool]) -> None:
+        self._is_word = is_word
         self._access, self._rule, self._rows = access, access.rule, access.rows
         self._scope, self._subject = access.rows.scope, access.rows.profile.subject
 
@@ -99,7 +103,7 @@ class Finder:
         search, corrected, lacking = self._rows.values, {}, []
         for column, value in ((c.column, value) for c in typed for value in c.values):
             if not search.holds(column, value):
-                near = search.nearest(column, value)
+                near = search.nearest(column, value) or self._named_in_part(column, value)
                 if len(near) == 1:
                     corrected[column, value] = near[0]
                 else:
@@ -113,6 +117,16 @@ class Finder:
             found = self._fetch(query, tuple(map(mended, conditions)))
         spellings = {value: used for (_, value), used in corrected.items()}
         return replace(found, corrected=spellings, lacking=tuple(lacking))
+
+    def _named_in_part(self, column: str, text: str) -> list[str]:
+        """A code is not sought so: that would list the ones that are like it."""
+        search, hints = self._rows.values, self._rows.profile.hints
+        if is_identifier(column) or column in self._rows.profile.personal:
+            return []
+        index = search.words([column])
+        index = index if column in index else search.words_like(column, text)
+        best = best_of(index.candidates(column, text, self._is_word, [hints.noun]))
+        return [one.value for one in best[:_MOST_ALIKE] if search.holds(column, one.value)]
 
     def _fetch(self, query: Query, conditions: Conditions) -> Found:
         if conditions != query.conditions:
@@ -168,7 +182,8 @@ class Finder:
         given = [*sought, *query.asked]
         given += [*(c for c in query.ranged if c not in tested), self._subject] if ranked else []
         given += self._rows.profile.hints.naming
-        given += tellable(query, self._scope, self._access.samples) if query.describes else ()
+        told = tellable(query, self._scope, self._access.samples) if query.describes else ()
+        given += (column for column in told if column not in self._rule.reached)
         columns = stated_columns(self._rule, query.focus, given, self._scope.columns)
         if query.describes and not columns:
             return Found(query, [{}] if self._rows.count(conditions) else [], 1)

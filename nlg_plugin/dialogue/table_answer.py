@@ -13,10 +13,12 @@ from nlg_plugin.dialogue.namesakes import namesakes
 from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
+from nlg_plugin.dialogue.understood import Readers, repeated
 from nlg_plugin.dialogue.verdicts import asking_after, with_verdict, with_winner
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.english.user_text import quoted
-from nlg_plugin.models.focus.model import Focus, FocusModel
+from nlg_plugin.models.focus.model import Focus
+from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import Found, is_contest
 from nlg_plugin.planning.items import quantity_in
@@ -26,7 +28,9 @@ from nlg_plugin.query.query import TOTAL, Incomparable, Query, Result, Row, over
 from nlg_plugin.query.trace import Trace
 from nlg_plugin.reading.assignment import YES_OR_NO
 from nlg_plugin.reading.claims import Claim
-from nlg_plugin.reading.question import QuestionReader, Reading
+from nlg_plugin.reading.question import QuestionReader
+from nlg_plugin.reading.reading import Reading
+from nlg_plugin.reading.trained import TrainedReader
 
 _MOST_OPTIONS = 8
 _MOST_NAMESAKE_ROWS = 300
@@ -34,10 +38,10 @@ _SURE = 0.9  # the belief in a focus that outweighs a question of ours that is s
 
 
 class TableAnswer:
-    def __init__(self, access: Access, turn: Turn, model: FocusModel) -> None:
-        self._access, self._turn, self._model = access, turn, model
-        self._rule, self._scope, self._profile = access.rule, access.rows.scope, access.rows.profile
-        self._finder = Finder(access)
+    def __init__(self, access: Access, turn: Turn, models: Readers) -> None:
+        self._access, self._turn, self._models = access, turn, models
+        self._rule, self._scope, self.profile = access.rule, access.rows.scope, access.rows.profile
+        self._finder = Finder(access, models.focus.knows)
         # Not `cached_property`: on Python 3.11 its one lock would hold up every table's requests.
         self._reader: QuestionReader | None = None
         self._reading: Reading | None = None
@@ -45,11 +49,17 @@ class TableAnswer:
     @property
     def reader(self) -> QuestionReader:
         if self._reader is None:
-            self._reader = QuestionReader(self._access.rows, self._access.samples, self._model)
+            self._reader = QuestionReader(
+                self._access.rows, self._access.samples, self._models.focus
+            )
         return self._reader
 
     @property
     def reading(self) -> Reading:
+        access, (focus, trained, _) = self._access, self._models
+        if self._reading is None and trained and not self._rule.holes and not self._turn.is_command:
+            reader = TrainedReader(access.rows, access.samples, trained, focus.knows)
+            self._reading = reader.read(self._turn.question)
         if self._reading is None:
             preferred = {hole.column for hole in self._access.open_holes}
             self._reading = self.reader.read(self._turn.question, preferred)
@@ -62,12 +72,12 @@ class TableAnswer:
         try:
             message = self._answer()
         except Incomparable as error:
-            return declined(error, self._rule, self._profile, self._scope)
+            return declined(error, self._rule, self.profile, self._scope)
         # Asking back changes no subject, so "it" still means what it did.
         keeps_topic = message.case in (None, "missing") and not message.rows and not message.memory
         if keeps_topic or "table" in message.memory:
             return message
-        return replace(message, memory={"table": self._profile.name, **message.memory})
+        return replace(message, memory={"table": self.profile.name, **message.memory})
 
     def more(self, place: Place) -> Message:
         """The next rows of a list that this rule gave."""
@@ -81,21 +91,47 @@ class TableAnswer:
                 Given(replace(query, sort=rule.sort, focus=rule.focus) if rule.group else query)
             )
         except Incomparable as error:
-            return declined(error, self._rule, self._profile, self._scope)
+            return declined(error, self._rule, self.profile, self._scope)
 
     def _answer(self) -> Message:
         context = Context(self._access, self._turn, lambda: self.reader, lambda: self.reading)
         given = context.given()
         if isinstance(given, Message):
             return given
+        if not self._rule.holes and not context.picked and self.reading.aim:
+            return self._as_read(given, context)
         if claim := self._claim(given):
-            message = self._look_up(asking_after(given, claim, self._access))
-            is_own = self._rule.text or self._rule.brief
-            return message if is_own else with_verdict(message, claim, self._access)
+            return self._judged(given, claim)
         if self._rule.is_settled or given.query.aggregate:
             return self._look_up(given)
         query = self._focused(given, context)
         return query if isinstance(query, Message) else self._look_up(replace(given, query=query))
+
+    def _as_read(self, given: Given, context: Context) -> Message:
+        """With all that the trained reader made of the question."""
+        reading, rule, spoken = self.reading, self._rule, context.spoken
+        query, pending = given.query, spoken and spoken.pending
+        is_choice = not (query.focus or query.counts or query.sort) or reading.aim is not Aim.GET
+        if rule.is_settled:
+            pass
+        elif given.again:
+            query = repeated(query, given.again, self._access)
+        elif pending in self._scope.named and is_choice and not reading.query.focus:
+            query = replace(query, focus=pending, describes=False)
+        elif reading.objection and not (rule.say or rule.text):
+            return self._which_column(given, reading.objection.columns)
+        given = replace(given, query=query)
+        claim = reading.claim
+        if claim and query.focus == claim.condition.column and not rule.summarises:
+            if any(c.column != query.focus for c in (*query.conditions, *self._access.bound)):
+                return self._judged(given, claim)
+            return no_answer.which_value(self.profile.hints, [self.profile.subject])
+        return self._look_up(given)
+
+    def _judged(self, given: Given, claim: Claim) -> Message:
+        message = self._look_up(asking_after(given, claim, self._access))
+        is_own = self._rule.text or self._rule.brief
+        return message if is_own else with_verdict(message, claim, self._access)
 
     def _claim(self, given: Given) -> Claim | None:
         """What a question of yes or no says of the rows that are given."""
@@ -103,7 +139,7 @@ class TableAnswer:
         if not YES_OR_NO.match(self._turn.question) or rule.summarises or query.sort:
             return None
         holes = {hole.column for hole in rule.holes}
-        picking = holes or {self._profile.subject}
+        picking = holes or {self.profile.subject}
         conditions = self.reading.query.conditions
         if not holes and len(conditions) == 2 and not picking & {c.column for c in conditions}:
             picking = {conditions[1].column}
@@ -121,9 +157,9 @@ class TableAnswer:
         if self._turn.picked_column in named:
             return replace(query, focus=self._turn.picked_column)
         if again:
-            focus_again = again.focus or (None if again.counts else self._profile.subject)
+            focus_again = again.focus or (None if again.counts else self.profile.subject)
             if focus_again in {*named, None} and len(query.sought.get(focus_again or "", ())) != 1:
-                return replace(query, focus=focus_again, counts=again.counts)
+                return repeated(query, again, self._access)
         if (counted := self.reader.counted(self.reading)) is not None:
             return replace(query, counts=True, focus=counted or None)
         if self._rule.offers_everything and self.reader.asks_about(self.reading):
@@ -137,11 +173,15 @@ class TableAnswer:
                 return replace(query, focus=spoken.pending)
         if focus.column or self._rule.say or self._rule.text or not others:
             return replace(query, focus=focus.column)
-        about = {column: values[0] for column, values in known.items() if len(values) == 1}
         likely = (
             focus.likely if len(focus.likely) > 1 else [*dict.fromkeys([*focus.likely, *others])]
         )
-        hints, is_whole = self._profile.hints, len(about) == len(known) and not query.ranged
+        return self._which_column(given, likely)
+
+    def _which_column(self, given: Given, likely: Sequence[str]) -> Message:
+        query, known = given.query, Query(overlaid(given.context, given.query.conditions)).sought
+        about = {column: values[0] for column, values in known.items() if len(values) == 1}
+        hints, is_whole = self.profile.hints, len(about) == len(known) and not query.ranged
         choices = (
             buttons.choice(no_answer.noun(hints, column), about, column, self._access, self._turn)
             for column in (likely[:_MOST_OPTIONS] if is_whole else ())
@@ -152,14 +192,18 @@ class TableAnswer:
         )
 
     def _look_up(self, given: Given) -> Message:
-        rule, profile = self._rule, self._profile
+        rule, profile = self._rule, self.profile
         if asking := missing_value(rule, profile.columns, self._turn):
             return asking
         found = self._finder.look_up(given.query, given.context)
         voice = voice_of(rule, self._access.samples, self._access.sheets, self._turn)
         message = None
         if not found.query.offset:
-            message = self._which_spelling(found) or self._which_one(given, found)
+            message = (
+                self._which_spelling(found)
+                or self._which_name(found)
+                or self._which_one(given, found)
+            )
         if message is None and not found.rows and self._access.has_key:
             message = saying("no_match", "no_row")
         if message is None:
@@ -212,7 +256,7 @@ class TableAnswer:
         def widen(row: Row, columns: list[str]) -> Row | None:
             return self._finder.widened(found.query, row, columns)
 
-        added = buttons.of_rule(rule, self._profile.columns, message.rows, widen)
+        added = buttons.of_rule(rule, self.profile.columns, message.rows, widen)
         return replace(message, buttons=tuple(added))
 
     def _which_spelling(self, found: Found) -> Message | None:
@@ -223,16 +267,31 @@ class TableAnswer:
                 return replace(self._asking(question, found.query, column, near), case="no_row")
         return None
 
+    def _which_name(self, found: Found) -> Message | None:
+        """Part of a name that several rows have, where one row's facts are wanted."""
+        query, subject = found.query, self.profile.subject
+        is_of_all = query.counts or query.aggregate or query.sort or query.focus == subject
+        if subject not in query.parts or is_of_all or found.total < 2:
+            return None
+        alike = Query(query.conditions, (subject,), distinct=True, limit=_MOST_OPTIONS)
+        result = self._access.rows.run(alike)
+        if result.total < 2:
+            return None
+        names = [row[subject] or "" for row in result.rows]
+        more = [f"one of {result.total - len(names):,} more"] if result.total > len(names) else []
+        question = line("which_spelling", values=join_list([*names, *more], "or"))
+        return self._asking(question, query, subject, names)
+
     def _which_one(self, given: Given, found: Found) -> Message | None:
-        query, subject = found.query, self._profile.subject
+        query, subject = found.query, self.profile.subject
         is_of_all = query.counts or query.aggregate or query.sort
         if found.total < 2 or len(query.sought.get(subject, ())) != 1 or is_of_all:
             return None
-        is_lines = quantity_in(query, self._profile) and query.focus not in self._profile.many
-        if subject in self._profile.parents or is_lines:
+        is_lines = quantity_in(query, self.profile) and query.focus not in self.profile.many
+        if subject in self.profile.parents or is_lines:
             return None
-        samples, hints, scope = self._access.samples, self._profile.hints, self._scope
-        telling = (scope.named - self._profile.personal - self._profile.many) | {subject}
+        samples, hints, scope = self._access.samples, self.profile.hints, self._scope
+        telling = (scope.named - self.profile.personal - self.profile.many) | {subject}
         columns = tuple(column for column in scope.columns if column in telling)
         alike = Query(
             query.conditions, columns, distinct=True, limit=_MOST_NAMESAKE_ROWS, totalled=False

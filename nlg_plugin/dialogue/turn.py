@@ -60,6 +60,10 @@ class Turn:
         return " ".join([command[1].replace("_", " ").lower(), *values])
 
     @property
+    def is_command(self) -> bool:
+        return bool(_COMMAND.match(self.text))
+
+    @property
     def picked_row(self) -> dict[str, str]:
         row = self._picked(PICKED_ROW)
         return cells_of(row) if isinstance(row, dict) else {}

@@ -16,6 +16,10 @@ SENTENCES = {
     "empty_cells": "I don't know the {column}.",
     "nothing_to_tell": "I have nothing more to tell about that.",
     "unsupported": "Sorry, I can't answer questions with {word} in them.",
+    "lacks_column": "Sorry, I have no information on {words}. I can tell you {columns}.",
+    "cannot_check": "Sorry, I can't check {words}.",
+    "unclear": "Sorry, I'm not sure what you're asking. Could you put it another way?",
+    "off_topic": "Sorry, I can't help with that. You can ask me about {things}.",
     "incomparable": "Sorry, I can't compare by the {column}.",
     "incomparable_value": "Sorry, I can't compare the {column} with {value}.",
     "unknown_asker": "I need to know who you are first. Please sign in.",
@@ -54,3 +58,10 @@ SENTENCES = {
     "first_follows": "By {order}, the first is:",
     "firsts_follow": "By {order}, the first {count} are:",
 }
+
+NO_ANSWERS = tuple(
+    "which_value which_column which_namesake which_spelling only_one only_some unknown_name no_row "
+    "no_rows no_match empty_cell empty_cells nothing_to_tell unsupported lacks_column cannot_check "
+    "unclear off_topic incomparable incomparable_value missing_value unavailable".split()
+)
+"""The sentences that ask back or decline."""

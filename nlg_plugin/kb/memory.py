@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 FRESH_SECONDS = 60.0  # for which what was read of an existing table is not read again
 _REST = 20  # a slow read is next made after this many times as long as it took
 _REFRESH_SECONDS = 600.0
+_MOST_PASSING = 64
 
 Kept = TypeVar("Kept")
 
@@ -37,6 +38,7 @@ class Memory:
         self._entries: dict[object, _Entry] = {}
         self._locks: dict[object, threading.Lock] = {}
         self._jobs: deque[Callable[[], None]] = deque()
+        self._passing: deque[object] = deque()
         self._is_working = False
         self._queued: set[object] = set()
         self._queueing = threading.Lock()
@@ -50,13 +52,20 @@ class Memory:
         *,
         ages: bool = False,
         may_lag: bool = False,
+        is_passing: bool = False,
     ) -> Kept:
         """The value for `key`, which is read at first use and when `version` changes.
 
         With `ages` it is also read again from time to time. With `may_lag` the old version serves
-        until the new one is read. Neither makes the caller wait.
+        until the new one is read. Neither makes the caller wait. Of the keys that requests make
+        up, which are `is_passing`, only the latest are kept.
         """
         entry = self._entries.get(key)
+        if entry is None and is_passing:
+            self._passing.append(key)
+            if len(self._passing) > _MOST_PASSING:
+                self.forget(oldest := self._passing.popleft())
+                self._locks.pop(oldest, None)
         if entry is None or (entry.version != version and not may_lag):
             return self._read_now(transaction, key, version, read)
         if entry.version != version or (

@@ -47,7 +47,12 @@ class ScopedRows:
     @property
     def values(self) -> ValueSearch:
         """Finds which values the scope holds."""
-        return ValueSearch(self._transaction, self._memory, self._compiler, self._fetch, self.scope)
+        memory, compiler, scope = self._memory, self._compiler, self.scope
+
+        def anew(transaction: Transaction) -> ValueSearch:
+            return ScopedRows(transaction, memory, compiler, scope).values
+
+        return ValueSearch(self._transaction, memory, compiler, self._fetch, scope, anew)
 
     def run(self, query: Query) -> Result:
         if query.counts:
@@ -196,7 +201,7 @@ class ScopedRows:
 
     def _is_by_id(self, condition: Condition) -> bool:
         """Of a column that is said as a linked row's name. Code gives the id, and a user either."""
-        column, operator, values, match = condition
+        column, operator, values, match, _ = condition
         if not (origin := self.profile.origins.get(column)) or not origin.by_id:
             return False
         if match is Match.EXACT or (

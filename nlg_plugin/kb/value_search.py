@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from nlg_plugin.english.folding import fold, index_key
+from nlg_plugin.english.word_index import WordIndex
 from nlg_plugin.kb.compiler import COLUMNS_AT_ONCE, KEYS_AT_ONCE, Compiler, Job, Shape
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.memory import Memory
@@ -21,6 +22,7 @@ from nlg_plugin.query.scope import Scope
 MOST_KEPT = 200_000  # values of one column. With more, the database is searched at each miss
 
 _MOST_ALIKE = 50_000
+_INDEXED_AFRESH = 200  # rows, as one customer has
 _READ_AT_ONCE = 20_000  # rows of a reloaded table, whose new values are worth a moment's wait
 
 Fetch = Callable[[Shape, Sequence[Condition], dict[str, Any]], Sequence[Any]]
@@ -34,9 +36,10 @@ class ValueSearch:
         compiler: Compiler,
         fetch: Fetch,
         scope: Scope,
+        anew: Callable[[Transaction], "ValueSearch"],
     ) -> None:
         self._transaction, self._memory, self._compiler = transaction, memory, compiler
-        self._fetch, self._scope = fetch, scope
+        self._fetch, self._scope, self._anew = fetch, scope, anew
 
     def holds(self, column: str, value: str, match: Match = Match.LOOSE) -> bool:
         condition = Condition(column, Operator.IS, (value,), match)
@@ -99,6 +102,49 @@ class ValueSearch:
             return list(usual)
         pattern = _escaped(value.lower())
         return self._like(column, pattern, _escaped(fold(value)))
+
+    def words(self, columns: Sequence[str]) -> WordIndex:
+        """Of those columns that hold words, and not too many values to keep.
+
+        It is made of the scope's own rows, so that no other row sways how a question is read.
+        """
+        compiler, scope, fetch = self._compiler, self._scope, self._fetch
+        wordy = tuple(column for column in columns if self.is_wordy(column))
+        if scope.conditions and fetch(Shape(Job.COUNT, ()), (), {})[0][0] <= _INDEXED_AFRESH:
+            return self._indexed(wordy)
+        tables = [compiler.sources.home(column)[0] for column in wordy]
+        return self._memory.of(
+            self._transaction,
+            ("words", compiler.table.name, wordy, scope.conditions),
+            (compiler.table, *(compiler.cells(column).version for column in wordy)),
+            lambda transaction: self._anew(transaction)._indexed(wordy),
+            ages=not all(table.is_loaded for table in (compiler.table, *tables)),
+            may_lag=any(table.size is None or table.size > _READ_AT_ONCE for table in tables),
+            is_passing=bool(scope.conditions),
+        )
+
+    def words_like(self, column: str, text: str) -> WordIndex:
+        """For a column that `words` leaves out: the values that the database finds alike."""
+        longest = max(re.findall(r"[^\W_]+", fold(text)), key=len, default="")
+        if not self.is_wordy(column) or len(longest) < 3:
+            return WordIndex({})
+        kind, pattern = (
+            self._compiler.cells(column).type,
+            f"%{_escaped(longest.removesuffix('s'))}%",
+        )
+        texts = self.nearest(column, text) or self._like(column, pattern, pattern)
+        is_whole = len(texts) < _MOST_ALIKE
+        return WordIndex({column: {i: 0 for t in texts for i in kind.named_in(t) if is_whole}})
+
+    def _indexed(self, columns: Sequence[str]) -> WordIndex:
+        values = {}
+        for column in columns:
+            kind, page = self._compiler.cells(column).type, {"limit": MOST_KEPT + 1}
+            texts = self._fetch(Shape(Job.TEXTS, (), (column,)), (), page)
+            if len(texts) <= MOST_KEPT:
+                items = (item.strip() for (text,) in texts for item in kind.named_in(text))
+                values[column] = {fold(item): item for item in sorted(items)}.values()
+        return WordIndex(values)
 
     def is_wordy(self, column: str) -> bool:
         return self._compiler.cells(column).type.is_wordy

@@ -64,6 +64,7 @@ def is_contest(query: Query, rule: Rule, profile: Profile) -> bool:
     if not query.sort or query.sort.column not in profile.measures or query.limit != 1:
         return False
     is_plain = query.focus in (profile.subject, query.sort.column) and not (rule.say or rule.plan)
+    is_plain = is_plain and profile.subject not in query.parts and not query.asked
     return is_plain and not rule.brief and len(query.sought.get(profile.subject, ())) > 1
 
 

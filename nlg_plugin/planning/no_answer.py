@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import join_list, number_word
+from nlg_plugin.english.grammar import join_list, number_word, plural
 from nlg_plugin.english.user_text import quoted
 from nlg_plugin.planning.message import Message, saying
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
+from nlg_plugin.reading.reading import Objection, Obstacle
 
 _BOUNDS = {Operator.NOT: "other than", Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
 _TIMED_BOUNDS = _BOUNDS | {Operator.ABOVE: "after", Operator.BELOW: "before"}
@@ -39,6 +40,19 @@ def unsupported(word: str) -> Message:
     return saying("unsupported", word=quoted(word))
 
 
+def objected(hints: TableHints, objection: Objection) -> Message:
+    obstacle, words, columns = objection
+    if obstacle is Obstacle.LACKS_COLUMN and columns:
+        labels = join_list([f"the {noun(hints, column)}" for column in columns[:3]], "or")
+        return saying("lacks_column", words=quoted(words), columns=labels)
+    if obstacle is Obstacle.OFF_TOPIC:
+        things = hints.shown_name if hints.noun == "entry" else plural(hints.noun)
+        return saying("off_topic", things=things)
+    if obstacle is Obstacle.WHICH_COLUMN and columns:
+        return which_column(hints, columns)
+    return saying("cannot_check", words=quoted(words)) if words else saying("unclear")
+
+
 def incomparable(hints: TableHints, error: Incomparable) -> Message:
     if error.value is None:
         return saying("incomparable", column=noun(hints, error.column))
@@ -49,6 +63,7 @@ def no_rows(profile: Profile, query: Query) -> Message:
     hints, wanted = profile.hints, []
     for column, values in query.sought.items():
         label, period = noun(hints, column), when(profile, column, values)
+        values = (query.parts[column],) if column in query.parts else values
         dated = f'"{label}" date' if label.endswith("ed") else label
         wanted.append(
             f"the {dated} {' '.join(period)}" if period else f"the {label} {_either(values)}"

@@ -103,7 +103,7 @@ def _focuses(rule: Rule, scope: Scope) -> list[str | None]:
     if rule.is_settled:
         return [rule.focus]
     given = {hole.column for hole in rule.holes}
-    columns = [column for column in scope.columns if column in scope.named - given]
+    columns = [column for column in scope.columns if column in scope.named - given - rule.reached]
     return [*columns, None] if given and (rule.say or rule.text) else [*columns]
 
 
@@ -123,7 +123,7 @@ def _givens(rule: Rule, focus: str | None, scope: Scope, subject: str) -> Iterat
     ]
     if not rule.holes:
         # A question can give any columns. Cover those that pair the row's name with one other.
-        others = [[column] for column in scope.columns if column != subject]
+        others = [[column] for column in scope.columns if column not in (subject, *rule.reached)]
         givens = [*others] if focus == subject else [[subject]]
     if not holes and (always or rule.holes):
         givens.append(())

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import article, is_plural, join_list, plural
+from nlg_plugin.english.user_text import quoted
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import Found
 from nlg_plugin.profile.facts import Fact
@@ -40,6 +41,8 @@ def meeting(noun: str, found: Found, column: str | None, samples: Samples, count
         cell = found.rows[0].get(key) if profile.pins(key, values) else None
         if when := no_answer.when(profile, key, values):
             add(label_of(key), when[1], _dated(label_of(key), when[0], hints.noun))
+        elif key in query.parts:
+            add(label_of(key), quoted(query.parts[key]), f"{{it}} has {{}} in the {label_of(key)}")
         elif cell and profile.path(column) and key == profile.subject:
             noun += f" for {row_name(found.rows[0], key, samples)}"
         else:
@@ -48,7 +51,9 @@ def meeting(noun: str, found: Found, column: str | None, samples: Samples, count
             facts.append(Fact(key, label, fact.value, fact.kind))
     for comparison in {c[:3]: c for c in query.comparisons if c.values}.values():
         label = label_of(comparison.column)
-        if comparison.operator is Operator.NOT and label in PLACES:
+        if comparison.part:
+            add(label, quoted(comparison.part), f"{{it}} has no {{}} in the {label}")
+        elif comparison.operator is Operator.NOT and label in PLACES:
             noun += f" outside {join_list(comparison.values)}"
         else:
             add(label, *_compared(comparison, label, found, samples))

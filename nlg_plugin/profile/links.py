@@ -87,7 +87,10 @@ class Links:
         return self._steps.get(table, [])
 
     def has_column(self, table: str, column: str) -> bool:
-        return column in (self._columns_of(table) or ())
+        return column in self.columns(table)
+
+    def columns(self, table: str) -> Sequence[str]:
+        return self._columns_of(table) or ()
 
     def up_from(self, table: str, column: str) -> Step | None:
         own = (s for s in self.steps(table) if s.is_up and s.link.columns == (column,))

@@ -64,11 +64,15 @@ def is_secret(header: str, *, names_rows: bool) -> bool:
     )
 
 
-def personal_columns(table: str, headers: Sequence[str]) -> list[str]:
-    of_people = _words(table).rpartition(" ")[2] in _PEOPLE or any(
+def is_of_people(table: str, headers: Sequence[str]) -> bool:
+    return _words(table).rpartition(" ")[2] in _PEOPLE or any(
         _has(header, _SIGNS_OF_PEOPLE) or _words(header).removesuffix(" id") in _PEOPLE - {"order"}
         for header in headers
     )
+
+
+def personal_columns(table: str, headers: Sequence[str]) -> list[str]:
+    of_people = is_of_people(table, headers)
     return [h for h in headers if _has(h, _PERSONAL) or (of_people and _has(h, _OF_A_PERSON))]
 
 

@@ -160,6 +160,10 @@ class ColumnType:
     def items(self, cell: str) -> list[str]:
         return list_items(cell, self.separators)
 
+    def named_in(self, cell: str) -> list[str]:
+        """What a question may name in a cell: each item of a list, or else all of it."""
+        return self.items(cell) if self.family is Family.LIST else [cell]
+
     def hinted(self, hint: ColumnHint) -> "ColumnType":
         """With what the hint settles or overrides."""
         if hint.format == "list":

@@ -38,13 +38,14 @@ class Match(StrEnum):
 class Condition(NamedTuple):
     """`IS` takes a cell that is any of the values. The other operators must hold for them all.
 
-    An unknown cell meets no condition.
+    An unknown cell meets no condition. With a `part`, the values are all that have those words.
     """
 
     column: str
     operator: Operator
     values: tuple[str, ...]
     match: Match = Match.LOOSE
+    part: str = ""
 
     def __str__(self) -> str:
         return f"{self.column} {self.operator} {' or '.join(map(repr, self.values))}"
@@ -120,6 +121,11 @@ class Query:
     @property
     def sought(self) -> dict[str, tuple[str, ...]]:
         return {c.column: c.values for c in self.conditions if c.operator is Operator.IS}
+
+    @property
+    def parts(self) -> dict[str, str]:
+        """The columns that are searched by some words, and not by whole values."""
+        return {c.column: c.part for c in self.conditions if c.part and c.operator is Operator.IS}
 
     @property
     def comparisons(self) -> list[Condition]:

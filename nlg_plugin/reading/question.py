@@ -15,11 +15,12 @@ from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Operator, Query, Sought, seeking
 from nlg_plugin.reading import about, ranges
-from nlg_plugin.reading.assignment import YES_OR_NO, Assigner, Fit
+from nlg_plugin.reading.assignment import YES_OR_NO, Assigner
 from nlg_plugin.reading.claims import Claim, read_claim
 from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
 from nlg_plugin.reading.negation import NEGATOR, denials
-from nlg_plugin.reading.references import Reference, read_reference
+from nlg_plugin.reading.reading import Reading
+from nlg_plugin.reading.references import read_reference
 
 _LONGEST_QUESTION = 2000
 # A look-up that ignored one of these would answer another question.
@@ -31,24 +32,6 @@ _RANKING = re.compile(
 )
 _CODE_WORD = re.compile(r"\b(id|ids|number|code|zip)\b", re.IGNORECASE)
 _ENOUGH_ROWS = 1000  # to tell which of two readings finds more
-
-
-@dataclass(frozen=True)
-class Reading:
-    """`unknown` are names that the table lacks, and `rest` is the text without its values.
-
-    `unread_logic` and `unread_ranking` are words that change the answer, and that `query` does
-    not account for.
-    """
-
-    query: Query
-    mentions: tuple[Mention, ...]  # each with its one column
-    rest: str
-    reference: Reference | None
-    unknown: tuple[str, ...]
-    unread_logic: str | None
-    unread_ranking: str | None
-    fit: Fit
 
 
 @dataclass(frozen=True)
@@ -172,9 +155,9 @@ class QuestionReader:
             rest,
             reference,
             tuple(text[start:end] for start, end in unknown),
+            fit._replace(finds_rows=fit.finds_rows and not unknown),
             next((word for word in negations if not self.scanner.is_own(word)), None),
             next((w for w in (*rankings, *unplaced) if not self.scanner.is_own(w)), None),
-            fit._replace(finds_rows=fit.finds_rows and not unknown),
         )
 
     def _ruled_out(

@@ -1,9 +1,13 @@
 """Which columns a rule offers, and which rows it leaves whatever the conversation says."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.profile.hints import Hints
+from nlg_plugin.profile.links import Links
+from nlg_plugin.profile.ownership import Ownership
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Operator
@@ -80,6 +84,29 @@ def table_scope(rules: RuleSet, profile: Profile) -> Scope:
     unsaid = profile.never_said | profile.secrets | profile.many
     columns = tuple(column for column in profile.columns if column not in unsaid)
     return Scope(columns, rule_for_asking(rules, profile.name).constants)
+
+
+def among_peers(
+    peers: Sequence[Rule], links: Links, ownership: Ownership, hints: Hints
+) -> list[Rule]:
+    """Each rule also offers the rows that its own refer to, if a peer offers them all."""
+    whole = {r.table for r in peers if not r.constants and not ownership.is_owned(r.table)}
+
+    def reached(table: str) -> Iterator[str]:
+        for step in links.steps(table):
+            if (
+                step.is_up
+                and step.end in whole
+                and hints.of(table).never_said.isdisjoint(step.link.columns)
+            ):
+                parent, way = hints.of(step.end), links.spelt(table, (step,))
+                for column in links.columns(step.end):
+                    is_name = column == parent.subject or parent.likeness(column, False) > 2
+                    if not is_name and column not in step.link.keys:
+                        yield f"{way}.{column}"
+
+    tables = tuple(rule.table for rule in peers)
+    return [replace(rule, peers=tables, reached=frozenset(reached(rule.table))) for rule in peers]
 
 
 def worded_like(asking: Rule, rules: RuleSet, focus: str) -> Rule | None:

@@ -22,6 +22,7 @@ from nlg_plugin.profile.ownership import OwnerInDoubt, Ownership
 from nlg_plugin.query.query import TOTAL, Aggregate, Condition, Match, Operator, Sort
 from nlg_plugin.rules.columns import Columns, Tables, check_among, columns_of, read_frame
 from nlg_plugin.rules.keywords import read_brief
+from nlg_plugin.rules.offering import among_peers
 from nlg_plugin.rules.rule import Hole, Rule, RuleSet
 from nlg_plugin.rules.specs import OperandSpec, RulesFile, RuleSpec
 from nlg_plugin.rules.table_hints import hinted_links, read_hints
@@ -43,11 +44,17 @@ def read_rules(path: Path, tables: Tables, foreign_keys: Sequence[Link] = ()) ->
     ownership, rules = Ownership(links, hints), []
     for at, rule_spec in enumerate(file.rules):
         node = document.at("rules", at)
-        columns = _columns(rule_spec, node, tables, links)
-        rules.append(rule := _rule(rule_spec, node, columns))
-        if rule.table:
-            _check_sayable(rule, columns, hints, ownership)
-            _note_keys(rule, hints)
+        for name in rule_spec.tables:
+            columns_of(name, node.at("tables"), tables)
+        each = [rule_spec.model_copy(update={"table": t}) for t in dict.fromkeys(rule_spec.tables)]
+        own = []
+        for one in each or [rule_spec]:
+            columns = _columns(one, node, tables, links)
+            own.append(rule := _rule(one, node, columns))
+            if rule.table:
+                _check_sayable(rule, columns, hints, ownership)
+                _note_keys(rule, hints)
+        rules += among_peers(own, links, ownership, Hints(hints)) if each else own
     if any(rule.more for rule in rules):
         rules = [replace(rule, number=at) for at, rule in enumerate(rules)]
     for earlier, later in itertools.combinations(rules, 2):

@@ -73,6 +73,8 @@ class Rule:
     more: bool = False
     number: int | None = None  # its place in the file, if some rule there has `more`
     origin: str = "the defaults"
+    peers: tuple[str, ...] = ()  # all the tables of a rule that lists several
+    reached: frozenset[str] = frozenset()  # the columns of those that its rows refer to
     opens_table: bool = False  # it offers all columns, whichever it names
 
     @cached_property
@@ -85,12 +87,18 @@ class Rule:
 
     @cached_property
     def view(self) -> View:
-        return View(self.table, frozenset(name for name in self.named if "." in name), self.as_ids)
+        linked = frozenset(name for name in self.named if "." in name)
+        return View(self.table, linked | self.reached, self.as_ids)
 
     @property
     def is_settled(self) -> bool:
         """Whether it says what to state. If not, the question must."""
         return bool(self.focus or self.plan or self.brief or self.count or self.describes)
+
+    @property
+    def reads_question(self) -> bool:
+        """Whether the user's words give its values, and no entity or slot does."""
+        return bool(self.table) and not self.holes
 
     @property
     def summarises(self) -> bool:
@@ -112,7 +120,8 @@ class Rule:
 
     def shadows(self, later: "Rule") -> bool:
         covers = not self.intents or (later.intents and {*later.intents} <= {*self.intents})
-        return self.response == later.response and bool(covers)
+        is_same_rule = self.peers and self.origin == later.origin
+        return self.response == later.response and bool(covers) and not is_same_rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +137,14 @@ class RuleSet:
             if rule.response == response and (not rule.intents or intent in rule.intents):
                 return rule
         return None
+
+    @property
+    def read_questions(self) -> bool:
+        return any(rule.reads_question for rule in self.rules)
+
+    def peers_of(self, rule: Rule) -> list[Rule]:
+        key = rule.origin, rule.response, rule.intents, rule.peers
+        return [r for r in self.rules if (r.origin, r.response, r.intents, r.peers) == key]
 
     def on(self, table: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.table == table]

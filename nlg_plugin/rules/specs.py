@@ -115,6 +115,7 @@ class ButtonSpec(Spec):
 class RuleSpec(Spec):
     response: Text
     intent: OneOrMore[Text] = []
+    tables: OneOrMore[Text] = []
     table: Text | None = None
     columns: OneOrMore[Text] = []
     where: ByName[Annotated[ConditionSpec, BeforeValidator(_spelt_out)]] = {}
@@ -140,6 +141,9 @@ class RuleSpec(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        for key in sorted(self.model_fields_set - {"response", "intent", "tables"}):
+            if self.tables:
+                raise fault(f"under `tables` the question decides all; remove `{key}`", key)
         if self.prefer_text and not self.text:
             raise fault("`prefer_text` needs a `text`; add one", "prefer_text")
         for key in sorted(self.model_fields_set - {"response", "intent", "more", "otherwise"}):

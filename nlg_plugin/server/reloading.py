@@ -4,7 +4,15 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
-from nlg_plugin.assembly import DEMO, Knowledge, build_pipeline, open_knowledge, with_rules
+from nlg_plugin.assembly import (
+    DEMO,
+    Knowledge,
+    build_pipeline,
+    load_readers,
+    open_knowledge,
+    with_rules,
+)
+from nlg_plugin.dialogue.understood import Readers
 from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.errors import NlgError
 from nlg_plugin.pipeline import Pipeline
@@ -16,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 class Files:
-    """`pipeline` is the last good set. It has no models: the queue holds those."""
+    """`pipeline` is the last good set. It has no models that write: the queue holds those."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -63,9 +71,18 @@ class Files:
             use_models=False,
         )
         pipeline = replace(pipeline, approved_only=settings.approved_only)
+        if settings.uses_reader and pipeline.rules.read_questions:
+            pipeline = replace(pipeline, readers=self._readers(pipeline.readers))
         for problem in owner_problems(pipeline.rules, pipeline.domain) if settings.domain else ():
             logger.error("%s.", capitalize(problem.message.removesuffix(".")))
         return pipeline
+
+    def _readers(self, untrained: Readers) -> Readers:
+        try:
+            return load_readers(self._settings.models, trained=True)
+        except NlgError as error:
+            logger.error("Only plain questions will be understood: %s", error)
+            return untrained._replace(has_failed=True)
 
     def _stamps(self) -> list[object]:
         stamps: list[object] = []

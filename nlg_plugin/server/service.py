@@ -60,7 +60,10 @@ class Service:
         deadline = time.monotonic() + self.settings.deadline
         try:
             look_up = partial(pipeline.message, rule, turn)
-            is_local = bool(pipeline.kb and pipeline.kb.is_in_process)
+            runs_a_model = rule.reads_question and pipeline.readers.trained
+            is_local = bool(pipeline.kb and pipeline.kb.is_in_process and not runs_a_model)
+            if rule.reads_question and pipeline.readers.has_failed:
+                self.metrics.fallbacks.labels("reader").inc()
             message = await self._lanes.run(rule.table, look_up, deadline, is_local=is_local)
             body, undrafted = self._word(pipeline, rule, turn, message)
             if self.queue and undrafted and await self._drafted(self.queue, undrafted, deadline):
@@ -117,9 +120,8 @@ class Service:
             gc.freeze()  # or each full collection walks torch's objects, and stalls every reply
             return writer
 
-        cache = WordingCache(
-            cache_folder() / "wordings", fingerprint(model_folders(folder).values(), device)
-        )
+        writing = [path for kind, path in model_folders(folder).items() if kind != "reader"]
+        cache = WordingCache(cache_folder() / "wordings", fingerprint(writing, device))
         return ModelQueue(load, cache, self.metrics)
 
     def _watch(self) -> None:
@@ -137,7 +139,7 @@ class Service:
         pipeline = self.files.pipeline
         try:
             if pipeline.kb:
-                read_ahead(pipeline.kb, pipeline.rules)
+                read_ahead(pipeline.kb, pipeline.rules, pipeline.readers)
             if pipeline.kb and self.queue:
                 self._word_ahead(pipeline, pipeline.kb, self.queue)
             self._warm.set()

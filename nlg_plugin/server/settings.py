@@ -12,6 +12,7 @@ class Settings:
     wording: Path | None = None
     models: Path | None = None
     use_models: bool = True
+    uses_reader: bool = True  # which writes nothing, and so needs no approval
     approved_only: bool = False
     deadline: float = 2.0  # seconds
     max_body: int = 32_000_000  # bytes

@@ -56,6 +56,22 @@ class QuestionRecipe(Schedule):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReaderRecipe(Schedule):
+    """For the reader."""
+
+    base: str
+    marked: tuple[Path, ...]
+    questions: tuple[Path, ...] = ()
+    phrases: Path | None = None
+    public: tuple[tuple[str, int], ...] = ()
+    lora_rank: int = 16
+    threshold: float | None = None
+
+    def manifest(self) -> Manifest:
+        return Manifest(self.model, self.base, self.lora_rank, self.threshold, self.settings())
+
+
+@dataclass(frozen=True, kw_only=True)
 class PhraseRecipe(Schedule):
     """For the phrase drafter."""
 

@@ -21,10 +21,18 @@ from nlg_plugin.rules.fields import (
 )
 from nlg_plugin.rules.yaml_file import read_yaml
 from nlg_plugin.training.pair_recipe import PairRecipe, Reinforce
-from nlg_plugin.training.recipe import Finish, PhraseRecipe, QuestionRecipe, Recipe, TextRecipe
+from nlg_plugin.training.recipe import (
+    Finish,
+    PhraseRecipe,
+    QuestionRecipe,
+    ReaderRecipe,
+    Recipe,
+    TextRecipe,
+)
 from nlg_plugin.training.schedule import DATA_VARIABLE, Schedule, public_data
 
 PUBLIC_SETS = ("rel2text", "fetaqa", "e2e_cleaned", "viggo")
+QUESTION_SETS = ("spider", "wikisql", "wikitablequestions")
 CORPORA = ("pairs", "webnlg", "totto")
 
 
@@ -117,6 +125,16 @@ class _Focus(_Schedule):
     threshold: Fraction | None = None
 
 
+class _Reader(_OnBase):
+    BUILDS = ReaderRecipe
+
+    marked: OneOrMore[Beside]
+    questions: OneOrMore[Beside] = []
+    phrases: Beside | None = None
+    public: Annotated[ByName[Count], keys_among(QUESTION_SETS)] = {}
+    threshold: Fraction | None = None
+
+
 class _Phrases(_OnBase):
     BUILDS = PhraseRecipe
 
@@ -175,6 +193,7 @@ class _PairGenerator(_Pairs):
 
 
 _SPECS: dict[str, type[_Schedule]] = {"keywords": _Keywords, "focus": _Focus, "phrases": _Phrases}
+_SPECS |= {"reader": _Reader}
 _PAIR_SPECS: dict[str, type[_Schedule]] = {"planner": _PairPlanner, "generator": _PairGenerator}
 
 

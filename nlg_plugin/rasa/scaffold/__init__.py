@@ -1,1 +1,1 @@
-"""Writes a Rasa project that answers questions about one table."""
+"""Writes a Rasa project that answers questions about some tables."""

@@ -8,6 +8,7 @@ from nlg_plugin.english.folding import fold
 from nlg_plugin.english.grammar import plural
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query
 
@@ -24,6 +25,8 @@ _ANY_TABLE = (
     "does {row} have it", "tell me about {row}", "{row}", "how many {rows} are there",
     "which one is the best", "the first one", "the last one", "where is it", "how much is it",
     "show me the top three {rows}", "do they have any", "can I call them",
+    "hi, I was wondering about {row}", "hello, can you help me with {row}", "thanks, and {row}",
+    "good morning, how much is {row}", "what can you tell me about {row}", "who runs {row}",
 )  # fmt: skip
 _BY_VALUE = (
     "which {rows} have the {label} {value}",
@@ -71,3 +74,24 @@ def questions(
                 yield pattern.format(label=label, row=next(names))
             for pattern in _BY_VALUE if column in marked else ():
                 yield pattern.format(label=label, value=next(marked[column]), rows=rows)
+
+
+def to_show(columns: Sequence[str], samples: Samples) -> Iterator[str]:
+    """Questions for the help text. They name no row of a table about people."""
+    hints, profile = samples.hints, samples.profile
+    told = [
+        c for c in columns if c != profile.subject and samples.column(c) and not is_identifier(c)
+    ]
+    names = [] if profile.is_private or not samples.subject else samples.column(profile.subject)
+    plain = [c for c in told if samples.column(c)[0].kind is not Kind.YES_NO]
+    if names and plain:
+        yield f"What is the {samples.column(plain[0])[0].label} of {names[0].value}?"
+    sized = (
+        c for c in plain if profile.measures.get(c) == "number" and not profile.types[c].is_code
+    )
+    for column in itertools.islice(sized, 1):
+        thing = "one" if hints.noun == "entry" else hints.noun
+        yield f"Which {thing} has the highest {samples.column(column)[0].label}?"
+    if names:
+        yield f"Tell me about {names[-1].value}."
+    yield f"How many {plural(hints.noun)} are there?"

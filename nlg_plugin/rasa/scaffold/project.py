@@ -1,5 +1,7 @@
 """The files of the project."""
 
+import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,10 @@ from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.privacy import is_of_people
 from nlg_plugin.query.scope import Scope
-from nlg_plugin.rasa.scaffold.examples import lookups, questions
+from nlg_plugin.rasa.scaffold import small_talk
+from nlg_plugin.rasa.scaffold.examples import lookups, questions, to_show
 from nlg_plugin.rules.yaml_file import yaml_text
 
 FILES = (
@@ -19,11 +23,6 @@ FILES = (
     "data/nlu.yml", "data/lookups.yml", "data/rules.yml",
 )  # fmt: skip
 
-_SMALL_TALK = {
-    "greet": ["hello", "hi", "hey", "hi there", "hello there", "good morning", "good evening"],
-    "thank": ["thanks", "thank you", "thanks a lot", "many thanks", "cheers", "great, thanks"],
-    "goodbye": ["bye", "goodbye", "bye bye", "see you", "see you later", "good night"],
-}
 _PIPELINE = [
     {"name": "WhitespaceTokenizer"},
     {"name": "RegexEntityExtractor", "use_regexes": False},
@@ -43,51 +42,75 @@ def refuse_overwriting(folder: Path) -> None:
         )
 
 
-def write_project(kb: Snapshot, name: str, folder: Path, port: int) -> list[str]:
+def write_project(kb: Snapshot, names: Sequence[str], folder: Path, port: int) -> list[str]:
     """Returns the columns that it hid, because they look personal or secret."""
-    profile = kb.profile(TableHints(name))
-    sensitive = (profile.personal - {profile.subject}) | profile.secrets
-    hidden = [column for column in profile.columns if column in sensitive]
-    shown = tuple(column for column in profile.columns if column not in sensitive)
-    if not shown:
-        raise NlgError(f"every column of {name!r} looks secret; write its rules yourself")
-    documents = _documents(kb.within(profile, Scope(shown)), hidden, port)
-    for file, document in zip(FILES, documents, strict=True):
+    readers = [_offered(kb, name) for name in names]
+    for file, document in zip(FILES, _documents(readers, port), strict=True):
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         with (folder / file).open("x", encoding="utf-8") as output:
             output.write(yaml_text(document))
-    return hidden
-
-
-def _documents(reader: ScopedRows, hidden: list[str], port: int) -> list[dict[str, Any]]:
-    """In the order of FILES."""
-    name, samples = reader.profile.name, reader.samples(are_private=False)
-    entities = lookups(reader, samples)
-    intents = {
-        **_SMALL_TALK,
-        "ask_table": list(dict.fromkeys(questions(reader.scope.columns, samples, entities))),
-    }
-    topic = samples.hints.shown_name.replace("{", "").replace("}", "")
-    responses = {
-        "utter_greet": f"Hello! Ask me about {topic}.",
-        "utter_thank": "You're welcome.",
-        "utter_goodbye": "Goodbye.",
-        "utter_default": "Sorry, I didn't get that.",
-        "utter_answer": "Sorry, I can't look that up right now.",  # nlg_rules.yml answers this
-    }
-    steps = {intent: f"utter_{intent}" for intent in _SMALL_TALK}
-    steps |= {"ask_table": "utter_answer", "nlu_fallback": "utter_answer"}
-    hinted = {
-        "subject": samples.subject,
-        "columns": {column: {"hidden": True} for column in hidden},
-    }
-    hints = {name: {key: hint for key, hint in hinted.items() if hint}}
     return [
-        {"version": 1, "tables": hints, "rules": [{"response": "utter_answer", "table": name}]},
+        f"{reader.profile.name}.{column}" if len(names) > 1 else column
+        for reader in readers
+        for column in _hidden(reader)
+    ]
+
+
+def tables_of_people(kb: Snapshot) -> list[str]:
+    """With those that have secrets, and those whose rows belong to any of these."""
+    found = set()
+    for name in kb.tables():
+        profile = kb.profile(TableHints(name))
+        if profile.personal or profile.secrets or is_of_people(name, profile.columns):
+            found.add(name)
+    links = kb.tables().foreign_keys()
+    while heirs := {link.table for link in links if link.parent in found} - found:
+        found |= heirs
+    return sorted(found)
+
+
+def _offered(kb: Snapshot, name: str) -> ScopedRows:
+    profile = kb.profile(TableHints(name))
+    sensitive = (profile.personal - {profile.subject}) | profile.secrets
+    shown = tuple(column for column in profile.columns if column not in sensitive)
+    if not shown:
+        raise NlgError(f"every column of {name!r} looks secret; write its rules yourself")
+    return kb.within(profile, Scope(shown))
+
+
+def _hidden(reader: ScopedRows) -> list[str]:
+    return [column for column in reader.profile.columns if column not in reader.scope.columns]
+
+
+def _documents(readers: Sequence[ScopedRows], port: int) -> list[dict[str, Any]]:
+    """In the order of FILES."""
+    entities: dict[str, list[str]] = {}
+    asked, shown, topics, hints = list[str](), [], [], {}
+    for reader in readers:
+        samples = reader.samples(are_private=False)
+        own = lookups(reader, samples)
+        for entity, values in own.values():
+            entities[entity] = list(dict.fromkeys([*entities.get(entity, ()), *values]))
+        asked += questions(reader.scope.columns, samples, own)
+        shown.append(list(to_show(reader.scope.columns, samples)))
+        topics.append(samples.hints.shown_name)
+        hinted = {
+            "subject": samples.subject,
+            "columns": {c: {"hidden": True} for c in _hidden(reader)},
+        }
+        hints[reader.profile.name] = {key: hint for key, hint in hinted.items() if hint}
+    intents = {**small_talk.EXAMPLES, "ask_table": list(dict.fromkeys(asked))}
+    examples = [one for some in itertools.zip_longest(*shown) for one in some if one]
+    responses = small_talk.responses(topics, examples)
+    steps = {intent: f"utter_{intent}" for intent in small_talk.EXAMPLES}
+    steps |= {"ask_table": "utter_answer", "nlu_fallback": "utter_answer"}
+    tables = {"tables": list(hints)} if len(hints) > 1 else {"table": next(iter(hints))}
+    return [
+        {"version": 1, "tables": hints, "rules": [{"response": "utter_answer", **tables}]},
         {
             "version": "3.1",
             "intents": list(intents),
-            "entities": [*(entity for entity, _ in entities.values()), PICKED_ROW, PICKED_COLUMN],
+            "entities": [*entities, PICKED_ROW, PICKED_COLUMN],
             "responses": {response: [{"text": text}] for response, text in responses.items()},
         },
         {
@@ -105,7 +128,7 @@ def _documents(reader: ScopedRows, hidden: list[str], port: int) -> list[dict[st
         },
         {
             "version": "3.1",
-            "nlu": [{"lookup": e, "examples": _listed(v)} for e, v in entities.values()],
+            "nlu": [{"lookup": e, "examples": _listed(v)} for e, v in entities.items()],
         },
         {
             "version": "3.1",

@@ -1,0 +1,62 @@
+"""What the reader believes of one question. This needs no torch."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from nlg_plugin.english.word_index import WordIndex
+from nlg_plugin.models.reader.encoding import Array, Column, Span
+from nlg_plugin.models.reader.marks import OF_COLUMNS, Aim, Mark
+
+_MARKS = list(Mark)
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """`columns` begins with None, for no column.
+
+    `of_words` is `(words, columns, marks)` and adds up to one for each word. `of_columns` is
+    `(columns, OF_COLUMNS)`.
+    """
+
+    text: str
+    spans: Sequence[Span]
+    columns: Sequence[str | None]
+    aims: Mapping[Aim, float]
+    of_words: Array
+    of_columns: Array
+
+    def by_word(self, marks: Iterable[Mark]) -> Array:
+        """That a word has one of the marks. Shape `(words, columns)`."""
+        summed: Array = self.of_words[:, :, [_MARKS.index(mark) for mark in marks]].sum(-1)
+        return summed
+
+    def by_column(self, mark: Mark) -> dict[str | None, float]:
+        """That the question marks a column so, likeliest first."""
+        beliefs = zip(
+            self.columns, self.of_columns[:, OF_COLUMNS.index(mark)].tolist(), strict=True
+        )
+        return dict(sorted(beliefs, key=lambda pair: -pair[1]))
+
+    def place(self, mark: Mark, column: str | None) -> Span:
+        """Of the words that are likeliest to have the mark."""
+        beliefs = self.by_word([mark])[:, self.columns.index(column)]
+        first = last = int(beliefs.argmax())
+        while first > 0 and beliefs[first - 1] > beliefs.max() / 3:
+            first -= 1
+        while last + 1 < len(beliefs) and beliefs[last + 1] > beliefs.max() / 3:
+            last += 1
+        return self.spans[first][0], self.spans[last][1]
+
+    def words(self, mark: Mark, column: str | None) -> str:
+        return self.text[slice(*self.place(mark, column))]
+
+
+class ReaderModel(Protocol):
+    threshold: float
+
+    def prepare(self, columns: Sequence[Column]) -> None:
+        """Reads a table's columns ahead of its first question."""
+
+    def read(self, text: str, table: str, columns: Sequence[Column], index: WordIndex) -> Beliefs:
+        """`text` has at least one word, and at most `MOST_WORDS`."""

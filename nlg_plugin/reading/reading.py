@@ -1,0 +1,51 @@
+"""What a question was read as, by the patterns or by the trained reader."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from nlg_plugin.models.reader.marks import Aim
+from nlg_plugin.query.query import Query
+from nlg_plugin.reading.assignment import Fit
+from nlg_plugin.reading.claims import Claim
+from nlg_plugin.reading.mentions import Mention
+from nlg_plugin.reading.references import Reference
+
+
+class Obstacle(Enum):
+    OFF_TOPIC = auto()
+    UNCLEAR = auto()
+    LACKS_COLUMN = auto()
+    CANNOT_CHECK = auto()
+    WHICH_COLUMN = auto()
+
+
+class Objection(NamedTuple):
+    """Why a question must not be answered as it stands, with the words or the columns at issue."""
+
+    obstacle: Obstacle
+    words: str = ""
+    columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`unknown` are names that the table lacks, and `rest` is the text without its values.
+
+    `unread_logic` and `unread_ranking` are words that change the answer, and that `query` does
+    not account for. Only the trained reader gives an `aim`. Its `query` then also has what is
+    asked for, and `sureness` is its least belief in any part of that.
+    """
+
+    query: Query
+    mentions: tuple[Mention, ...]  # each with its one column
+    rest: str
+    reference: Reference | None
+    unknown: tuple[str, ...]
+    fit: Fit
+    unread_logic: str | None = None
+    unread_ranking: str | None = None
+    aim: Aim | None = None
+    claim: Claim | None = None
+    objection: Objection | None = None
+    sureness: float = 0.0
