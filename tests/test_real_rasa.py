@@ -1,14 +1,10 @@
-"""The example bot: trained, started by its own command, and spoken to over the REST channel."""
+"""The film bot: trained, started by its own command, and spoken to over the REST channel."""
 
 import os
 import signal
-import subprocess
-import time
-import uuid
 
-import httpx
 import pytest
-from postgres import free_port
+from example_bots import running, speaker
 
 pytestmark = pytest.mark.rasa
 
@@ -20,43 +16,13 @@ def state(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def rasa(root, state):
-    ports = {name: str(free_port()) for name in ("RASA_PORT", "NLG_PORT", "ACTIONS_PORT")}
-    log = state / "run.log"
-    with log.open("w") as output:
-        bot = subprocess.Popen(
-            [root / "examples/film_bot/run", "--deadline", "4.5", "--warm", "300"],
-            env={**os.environ, **ports, "FILM_BOT_STATE": str(state)},
-            stdout=output,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-    try:
-        deadline = time.monotonic() + 900
-        while "The bot is ready" not in log.read_text():
-            assert bot.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(1)
-        url = f"http://127.0.0.1:{ports['RASA_PORT']}"
-        with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
-            yield client
-    finally:
-        if bot.poll() is None:
-            os.killpg(bot.pid, signal.SIGTERM)
-        bot.wait(60)
+    with running(root / "examples/film_bot", state, "--deadline", "4.5", "--warm", "300") as client:
+        yield client
 
 
 @pytest.fixture
 def say(rasa):
-    """Sends a message, and returns each reply's text with the source that Rasa stored for it."""
-    sender = uuid.uuid4().hex
-
-    def say(message):
-        sent = rasa.post("/webhooks/rest/webhook", json={"sender": sender, "message": message})
-        texts = [reply["text"] for reply in sent.json()]
-        events = rasa.get(f"/conversations/{sender}/tracker").json()["events"]
-        sources = [e["metadata"]["nlg"]["source"] for e in events if e["event"] == "bot"]
-        return list(zip(texts, sources[len(sources) - len(texts) :], strict=True))
-
-    return say
+    return speaker(rasa)
 
 
 def test_a_domain_response(say):
