@@ -94,7 +94,7 @@ def test_a_binding_value_is_never_taken_for_a_typo(shop, other):
         shop.say("hi", "b", {"customer": other}),
         shop.set_slot("customer", other).say("hi", "b"),
     ):
-        assert reply["text"].startswith("I couldn't find anything")
+        assert reply["text"].startswith(("I couldn't find anything", "I found no orders of yours."))
         assert "bob@x.com" not in json.dumps(reply)
 
 

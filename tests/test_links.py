@@ -76,7 +76,8 @@ REPLIES = [
         "Chai's maker country is Norway.",
     ),
     (
-        "products, where: {name: x}, focus: name, text: '{maker_id} is {makers.name}', prefer_text: true",
+        "products, where: {name: x}, focus: name, prefer_text: true,"
+        " text: '{maker_id} is {makers.name}'",
         "Chai",
         "1 is Acme",
     ),
@@ -187,7 +188,7 @@ def test_it_follows_a_link_to_another_rules_table(shop):
         hints=OWNED,
     ).set_slot("me", "1")
     bot.say("order 11", "a", order="11", fills=False)
-    assert bot.text("what is in it", "b") == "Order 11 has 12 Tofu, 10 Ikura and 1 more."
+    assert bot.text("what is in it", "b") == "Order 11 has 12 Tofu, 10 Ikura and 1 more item."
     assert bot.text("show more", "d") == "Next: 12 Tofu."
     assert bot.text("who makes it", "c") == "Bolt is the maker of Tofu."
 

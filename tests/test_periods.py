@@ -99,11 +99,7 @@ def test_the_time_zone_says_where_a_day_ends(
         ("{below: {value: yesterday}}", "/ask", "I found 2 orders placed before yesterday."),
         ("{not: {value: last month}}", "/ask", "I found 1 order "),
         ("when", "how many in the last 3 days?", "I found 2 orders placed from February 27, 2026"),
-        (
-            "when",
-            "how many last year?",
-            'I couldn\'t find anything with the "placed" date in 2025.',
-        ),
+        ("when", "how many last year?", "I found no orders placed in 2025."),
     ],
 )
 def test_the_reply_names_the_dates(cli, write, where, question, text):

@@ -13,7 +13,7 @@ from nlg_plugin.dialogue.namesakes import namesakes
 from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
-from nlg_plugin.dialogue.verdicts import asking_after, with_verdict, with_winner
+from nlg_plugin.dialogue.verdicts import asking_after, is_of_first_row, with_verdict, with_winner
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.english.user_text import quoted
 from nlg_plugin.models.focus.model import Focus, FocusModel
@@ -100,7 +100,9 @@ class TableAnswer:
     def _claim(self, given: Given) -> Claim | None:
         """What a question of yes or no says of the rows that are given."""
         rule, query = self._rule, given.query
-        if not YES_OR_NO.match(self._turn.question) or rule.summarises or query.sort:
+        if not YES_OR_NO.match(self._turn.question) or rule.summarises:
+            return None
+        if query.sort and not is_of_first_row(self._turn.question, query, rule):
             return None
         holes = {hole.column for hole in rule.holes}
         picking = holes or {self._profile.subject}
@@ -113,7 +115,7 @@ class TableAnswer:
         column, found_by = claim.condition.column, (*query.conditions, *given.context)
         is_offered = column == rule.focus if rule.is_settled else column in self._scope.named
         has_row = any(c.column != column for c in (*found_by, *self._access.bound))
-        return claim if is_offered and has_row else None
+        return claim if is_offered and (has_row or query.sort) else None
 
     def _focused(self, given: Given, context: Context) -> Query | Message:
         """Takes from the question what the rule leaves open."""

@@ -9,13 +9,24 @@ from nlg_plugin.english.folding import fold
 from nlg_plugin.planning.found import Found, are_level
 from nlg_plugin.planning.message import Message
 from nlg_plugin.profile.profile import Profile
-from nlg_plugin.query.query import Condition, Operator, overlaid
+from nlg_plugin.query.query import Condition, Operator, Query, overlaid
 from nlg_plugin.reading.assignment import YES_OR_NO
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.negation import NEGATOR
+from nlg_plugin.rules.rule import Rule
 
 # An order that is delivered has also been shipped.
 _STAGES = ("status", "state", "stage", "phase", "progress")
+_OF_ANY_ROW = re.compile(r"\b(there|any|an?|some|one of)\b", re.IGNORECASE)
+
+
+def is_of_first_row(question: str, query: Query, rule: Rule) -> bool:
+    """Whether a claim is about the one row that the rule's own `sort` and `limit` pick.
+
+    "Is my order delivered?" is, so it must not find an older order that is.
+    """
+    picks_one = rule.is_settled and rule.limit == 1 and query.sort == rule.sort
+    return picks_one and not _OF_ANY_ROW.search(question)
 
 
 def asking_after(given: Given, claim: Claim, access: Access) -> Given:
@@ -24,7 +35,7 @@ def asking_after(given: Given, claim: Claim, access: Access) -> Given:
     about = tuple(c for c in given.query.conditions if c.column != column)
     profile, found_by = access.rows.profile, {c.column for c in (*about, *given.context)}
     is_one_of_many = column in {*profile.many, *access.samples.repeats}
-    if is_one_of_many or profile.subject not in found_by:
+    if not given.query.sort and (is_one_of_many or profile.subject not in found_by):
         both = (*about, claim.condition)
         is_held = access.rows.count(overlaid(given.context, both))
         about = both if is_held and claim.condition.operator is Operator.IS else about
@@ -36,6 +47,8 @@ def with_verdict(message: Message, claim: Claim, access: Access) -> Message:
     query, column = message.trace and message.trace.query, claim.condition.column
     cells = [row.get(column) for row in message.rows]
     if not (claim.is_whole and query and message.sentences and cells and all(cells)):
+        return message
+    if query.sort and message.lines:  # it opens by saying which row it picked
         return message
     rows, kind = access.rows, access.rows.profile.types[column]
     if kind.has_size and any(kind.size(cell or "") is None for cell in cells):

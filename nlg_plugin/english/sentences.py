@@ -48,6 +48,7 @@ SENTENCES = {
     "tops": "{names} have the {order}{among}.",
     "tied": "{name} is tied for the {order}{among}, {size}.",
     "others_tie": "Others tie with the last of these.",
+    "best_follows": "Here is {best} {things}.",
     "top_follows": "This one has the {order}:",
     "first": "By {order}, the first is {names}.",
     "firsts": "By {order}, the first {count} are {names}.",

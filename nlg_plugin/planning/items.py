@@ -36,7 +36,9 @@ def message_for_items(found: Found, samples: Samples) -> Message:
     query, profile = found.query, samples.profile
     said = [item(row, query, samples) for row in found.rows]
     if left := found.total - query.offset - len(said):
-        said.append(f"{left:,} more")
+        # After "4 Shortbread", a bare "2 more" would be more shortbread.
+        unit = (" item" if left == 1 else " items") if quantity_in(query, profile) else ""
+        said.append(f"{left:,} more{unit}")
     values = {"total": f"{found.total:,}", "answers": join_list(said)}
     name = _name_in(query, profile)
     if query.offset:

@@ -9,6 +9,7 @@ from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
+from nlg_plugin.wording.label_forms import event_of
 
 _BOUNDS = {Operator.NOT: "other than", Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
 _TIMED_BOUNDS = _BOUNDS | {Operator.ABOVE: "after", Operator.BELOW: "before"}
@@ -18,7 +19,7 @@ _TIMED_BOUNDS |= {Operator.AT_LEAST: "no earlier than", Operator.AT_MOST: "no la
 def which_value(hints: TableHints, columns: Sequence[str]) -> Message:
     names = [noun(hints, column) for column in dict.fromkeys(columns)]
     thing = hints.noun
-    names = [thing if n in ("name", "title") and thing != "entry" else n for n in names]
+    names = [thing if n in ("name", "title", "ID") and thing != "entry" else n for n in names]
     return saying("which_value", "missing", things=join_list(names, "or"))
 
 
@@ -49,9 +50,10 @@ def no_rows(profile: Profile, query: Query) -> Message:
     hints, wanted = profile.hints, []
     for column, values in query.sought.items():
         label, period = noun(hints, column), when(profile, column, values)
-        dated = f'"{label}" date' if label.endswith("ed") else label
         wanted.append(
-            f"the {dated} {' '.join(period)}" if period else f"the {label} {_either(values)}"
+            f"the {date_noun(label)} {' '.join(period)}"
+            if period
+            else f"the {label} {_either(values)}"
         )
     for comparison in (c for c in query.comparisons if c.values):
         measure = profile.measures.get(comparison.column, "")
@@ -71,6 +73,11 @@ def empty_cell(hints: TableHints, columns: str | tuple[str, ...], known: Sequenc
 def noun(hints: TableHints, column: str) -> str:
     label = hints.column_label(column)
     return f"{label.partition(' ')[2]} status" if label.startswith(("is ", "has ")) else label
+
+
+def date_noun(label: str) -> str:
+    """Makes a noun of a date's label, which may be a verb such as "placed"."""
+    return f'"{label}" date' if event_of(label) else label
 
 
 def bound(comparison: Condition, measure: str) -> str:

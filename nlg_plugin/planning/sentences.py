@@ -35,7 +35,7 @@ def message_for(found: Found, voice: Voice) -> Message:
     if found.has_none:
         return _none(found, voice.samples)
     if not found.rows:
-        return no_answer.no_rows(profile, query)
+        return _no_rows(found, voice.samples)
     if is_contest(query, rule, profile) and 1 < found.total == len(query.sought[profile.subject]):
         return message_for_contest(found, voice.samples)
     if found.totals:
@@ -82,6 +82,17 @@ def _unknown_parts(found: Found, rows: Sequence[Row], voice: Voice) -> tuple[Lin
             names = things.names([row], samples) if found.total > 1 else []
             lines += no_answer.empty_cell(samples.hints, unknown, names).lines
     return tuple(lines)
+
+
+def _no_rows(found: Found, samples: Samples) -> Message:
+    """Names the rows that there are none of, unless a value may be wrong and is worth quoting."""
+    query, profile = found.query, samples.profile
+    are_periods = all(no_answer.when(profile, c, values) for c, values in query.sought.items())
+    is_owned, noun = profile.is_owned(), things.noun_for(None, samples)
+    if not (are_periods and (query.sought or is_owned)) or query.comparisons or noun == "entry":
+        return no_answer.no_rows(profile, query)
+    rows = f"{plural(noun)} of yours" if is_owned else plural(noun)
+    return saying("none", "no_row", things=things.meeting(rows, found, None, samples, 0))
 
 
 def _none(found: Found, samples: Samples) -> Message:

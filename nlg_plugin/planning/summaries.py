@@ -9,7 +9,7 @@ from nlg_plugin.planning.message import Line, line
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query, Row, Sort
-from nlg_plugin.wording.label_forms import counts_things
+from nlg_plugin.wording.label_forms import counts_things, event_of
 
 # For a whole label: what the row with the least of it is, and the row with the most.
 _SUPERLATIVES = {
@@ -28,6 +28,9 @@ _SUPERLATIVES = {
     }.items()
     for label in labels.split()
 }
+# A row begins with these, so "the latest order" needs no "placed".
+_BEGINNINGS = ("placed", "ordered", "created")
+_TIMES = ("year", "date", "time")
 
 
 def matches(total: int, shown: int) -> tuple[Line, ...]:
@@ -78,7 +81,8 @@ def ranked_names(found: Found, rows: Sequence[Row], samples: Samples) -> tuple[L
         first = Line("first" if len(rows) == 1 else "firsts", values | {"order": by})
         return (line("count", total=total, things=counted), first) if query.totalled else (first,)
     label = sizes[0].label if sizes[0] else ""
-    best, is_owned = superlative(label, query.sort), samples.profile.is_owned()
+    best = superlative(label, query.sort) or _superlative_of_date(query.sort, samples)
+    is_owned = samples.profile.is_owned()
     has_noun, is_whole = (
         things.noun_for(column, samples) != "entry",
         not (query.conditions or is_owned),
@@ -107,7 +111,12 @@ def ranking_follows(found: Found, sort: Sort, shown: int, samples: Samples) -> L
     by = order(sort, samples, 1) if is_sized else way + no_answer.noun(samples.hints, sort.column)
     kind, cell = samples.profile.types[sort.column], found.rows[0].get(sort.column)
     if shown == 1 and is_sized and not found.is_tied and kind.size(cell or "") is not None:
-        return line("top_follows", order=by)
+        best = _superlative_of_date(sort, samples)
+        if not best or things.noun_for(None, samples) == "entry":
+            return line("top_follows", order=by)
+        whose = "your" if samples.profile.is_owned() else "the"
+        row = things.things(found, None, samples, 1)
+        return line("best_follows", best=f"{whose} {best}", things=row)
     key = "first_follows" if shown == 1 else "firsts_follow"
     return line(key, order=by, count=number_word(shown))
 
@@ -117,13 +126,24 @@ def superlative(label: str, sort: Sort) -> str:
     return _SUPERLATIVES[label][sort.descending] if label in _SUPERLATIVES else ""
 
 
+def _superlative_of_date(sort: Sort, samples: Samples) -> str:
+    """An adjective for the first row by a date that a verb labels: "latest shipped"."""
+    profile, event = samples.profile, event_of(samples.hints.column_label(sort.column))
+    if not event or profile.measures.get(sort.column) not in _TIMES or profile.path(sort.column):
+        return ""
+    end = "latest" if sort.descending else "earliest"
+    return end if event in _BEGINNINGS else f"{end} {event}"
+
+
 def order(sort: Sort, samples: Samples, count: int) -> str:
     """ "highest rating", "most seats"."""
     label = samples.hints.fact(sort.column, "2").label
     measure = samples.profile.measures[sort.column]
     if measure == "number" and (counted := counts_things(label)):
         return f"{('fewest', 'most')[sort.descending]} {counted}"
-    ends = ("earliest", "latest") if measure in ("year", "date", "time") else ("lowest", "highest")
+    if measure in _TIMES:
+        return f"{('earliest', 'latest')[sort.descending]} {no_answer.date_noun(label)}"
+    ends = ("lowest", "highest")
     is_noun = label.isalpha() and not label.endswith("ed") and measure == "number"
     return f"{ends[sort.descending]} {plural(label) if count > 1 and is_noun else label}"
 

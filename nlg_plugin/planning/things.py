@@ -12,7 +12,7 @@ from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.words import Words
 from nlg_plugin.query.query import Condition, Operator, Row
 from nlg_plugin.wording.composing import described
-from nlg_plugin.wording.label_forms import PLACES, is_participle
+from nlg_plugin.wording.label_forms import PLACES, event_of, is_participle
 
 
 def things(found: Found, column: str | None, samples: Samples, count: int) -> str:
@@ -37,7 +37,7 @@ def meeting(noun: str, found: Found, column: str | None, samples: Samples, count
         return f"{hints.noun} {label.removeprefix(f'{hints.noun} ')}" if is_ours else label
 
     for key, values in query.sought.items():
-        cell = found.rows[0].get(key) if profile.pins(key, values) else None
+        cell = found.rows[0].get(key) if found.rows and profile.pins(key, values) else None
         if when := no_answer.when(profile, key, values):
             add(label_of(key), when[1], _dated(label_of(key), when[0], hints.noun))
         elif cell and profile.path(column) and key == profile.subject:
@@ -56,8 +56,7 @@ def meeting(noun: str, found: Found, column: str | None, samples: Samples, count
 
 
 def _dated(label: str, preposition: str, row: str) -> str:
-    event = label.removesuffix(" on").removesuffix(" at")
-    if is_participle(event):
+    if event := event_of(label):
         return f"{{it}} was {event} {preposition} {{}}"
     if label in ("date", f"{row} date"):
         return f"{{it}} is {preposition} {{}}"
@@ -83,7 +82,7 @@ def noun_for(column: str | None, samples: Samples) -> str:
         return origin.noun
     noun = hints.column_label(column).removesuffix(" name") if column else "name"
     names_rows = hints.row and column == profile.subject and not samples.repeats
-    if noun in ("name", "title") or names_rows:
+    if noun in ("name", "title", "ID") or names_rows:
         return "entry" if samples.repeats and not column and not hints.row else hints.noun
     return noun
 

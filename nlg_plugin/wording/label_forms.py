@@ -115,6 +115,12 @@ def is_participle(word: str) -> bool:
     return word in _IRREGULAR or (len(word) > 3 and word.endswith("ed") and word[-3] != "e")
 
 
+def event_of(label: str) -> str | None:
+    """The participle in a date's label, if that is all it has: "placed", of "placed on"."""
+    event = label.removesuffix(" on").removesuffix(" at")
+    return event if is_participle(event) else None
+
+
 def counts_things(label: str) -> str | None:
     """ "seats", of a label that says that its numbers are counts of them."""
     things = re.sub(r"^(number of|total) ", "", label)
