@@ -16,7 +16,7 @@ from nlg_plugin.planning.voice import Voice
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.values import list_fact
-from nlg_plugin.query.query import Query, Row
+from nlg_plugin.query.query import Row
 from nlg_plugin.wording.describing import is_internal
 
 MOST_SENTENCES = 3
@@ -114,7 +114,7 @@ def _next_rows(found: Found, voice: Voice) -> Message:
     if not rows:
         return saying("no_more", "no_row")
     pinned = {c for c, values in query.sought.items() if voice.samples.profile.pins(c, values)}
-    if _lists_names(query, voice):
+    if _lists_names(found, voice):
         said = summaries.names_with_sizes(query, rows, voice.samples)
     elif focus and rows[0].keys() - pinned == {focus} and not rule.brief:
         said = [hints.fact(focus, row[focus] or "").value for row in rows]
@@ -132,15 +132,21 @@ def _tells(row: Row, found: Found, voice: Voice) -> bool:
     return any(fact.key in voice.rule.stated or not is_internal(fact) for fact in facts)
 
 
-def _lists_names(query: Query, voice: Voice) -> bool:
+def _lists_names(found: Found, voice: Voice) -> bool:
     """Whether the answer is a list of the rows' names, with what they were picked by."""
-    rule, profile = voice.rule, voice.samples.profile
+    query, rule, profile = found.query, voice.rule, voice.samples.profile
     naming = profile.hints.naming if profile.subject not in query.sought else ()
-    is_dated = any(profile.measures.get(column) == "date" for column in query.sought)
+    dates = (column for column in query.sought if profile.measures.get(column) == "date")
+    is_dated = not all(_all_share(found, column) for column in dates)
     is_plain = query.focus in (profile.subject, *naming) and not (
         rule.say or rule.plan or rule.brief
     )
     return is_plain and (is_ranked(query) or is_dated or len(naming) > 1)
+
+
+def _all_share(found: Found, column: str) -> bool:
+    """Whether every match is here and has the same cell, which then needs saying only once."""
+    return found.total == len(found.rows) and len({row.get(column) for row in found.rows}) == 1
 
 
 def may_list(samples: Samples, focus: str | None, given: Sequence[str]) -> bool:
@@ -154,7 +160,7 @@ def may_list(samples: Samples, focus: str | None, given: Sequence[str]) -> bool:
 def _several(found: Found, rows: tuple[Row, ...], voice: Voice) -> Message:
     query, samples = found.query, voice.samples
     subject, ranked = samples.profile.subject, is_ranked(query)
-    if _lists_names(query, voice):
+    if _lists_names(found, voice):
         return Message(summaries.ranked_names(found, rows, samples), rows=rows, plan=(subject,))
     stated = [samples.hints.facts(row) for row in rows]
     if (
