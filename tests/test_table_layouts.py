@@ -6,6 +6,8 @@ import pytest
 
 REGIONS = "region,sales\nNorth,120\nSouth,340\nEast,90\n"
 SHOPS = "Alder,Oslo,2,10\nBirch,Rome,14,7\n"
+HEADER = "shop,city,sales,staff\n"
+OSLO, ROME = "Alder,Oslo,120,3\nBirch,Oslo,340,5\n", "Cedar,Rome,90,2\nDamson,Rome,50,4\n"
 
 
 def ask(cli, question):
@@ -59,6 +61,9 @@ def test_a_header_of_several_rows_gives_one_name_a_column(load, header, columns)
         "hotel,rating,rooms\nAstor,Good,10\nBelle,Poor,30\nCrown,Average,20\n",
         "item,count\nPen,1\nInk,2\nPad,3\n",
         "word\nSum\nTotal\n",
+        "item,count\nPen,3\nInk,1\nPad,2\nNib,9\nCap,4\nBox,1\n",
+        "name,phone\nAnn,\nBo,\nCy,555\nDi,\nEd,556\n",
+        "mon,tue,wed\n1,2,5\nNA,NA,NA\n4,4,4\n",
     ],
 )
 def test_a_real_row_is_kept(load, text):
@@ -132,6 +137,12 @@ def test_a_total_is_checked_against_its_column(load, rows, total):
         (REGIONS + "West,50\nWorld,600\n", 6),
         (REGIONS.replace("North", "Total,550\nNorth"), 2),
         (REGIONS.replace("East", "Total,460\nEast"), 4),
+        (REGIONS.replace("East", "Total,470\nEast") + "West,900\n", 4),
+        (HEADER + OSLO + ROME + "Total,Europe,610,15\n", 6),
+        (HEADER + OSLO + ROME + "TOTAL 2024,Europe,610,15\n", 6),
+        (HEADER + OSLO + ROME + "Total sales,,1500,\n", 6),
+        (HEADER + OSLO + ROME + ",,610,15\n", 6),
+        (HEADER + OSLO + "Total Oslo,,470,9\n" + ROME, 4),
     ],
 )
 def test_a_row_that_may_be_a_total_is_asked_about(cli, write, load, text, line):
@@ -140,6 +151,45 @@ def test_a_row_that_may_be_a_total_is_asked_about(cli, write, load, text, line):
     assert load(text, "--totals", "keep") == text
     lines = text.splitlines(keepends=True)
     assert load(text, "--totals", "drop", "--replace") == "".join(lines[: line - 1] + lines[line:])
+
+
+@pytest.mark.parametrize("total", ["Total,Both,610,15", "All shops,,610,15"])
+def test_an_inexact_total_above_its_rows_is_asked_about(cli, write, total):
+    text = f"{HEADER}{total}\n{OSLO}{ROME}"
+    assert "t.csv:2:" in cli("kb", "load", write("t.csv", text), fails=True)
+
+
+@pytest.mark.parametrize(
+    "first, second, line",
+    [
+        ("NORWAY,,,\n", "ITALY,,,\n", 2),
+        ("Norway\n", "Italy\n", 2),
+        (",,2023,\n", ",,2024,\n", 2),
+        ("Norway,Norway,Norway,Norway\n", "Italy,Italy,Italy,Italy\n", 2),
+        ("Norway,,460,8\n", "Italy,,140,6\n", 2),
+        ("", "== Italy ==,,,\n", 4),
+    ],
+)
+def test_a_sections_heading_is_asked_about(cli, write, load, first, second, line):
+    text = HEADER + first + OSLO + second + ROME
+    message = cli("kb", "load", write("t.csv", text), fails=True)
+    assert f"t.csv:{line}:" in message and "--headings keep" in message
+    assert load(text, "--headings", "drop") == HEADER + OSLO + ROME
+    assert len(load(text, "--headings", "keep", "--replace").splitlines()) == text.count("\n")
+
+
+def test_a_pivot_table(cli, write, load):
+    text = "shop,sales\nOslo,460\nAlder,120\nBirch,340\nRome,140\nCedar,90\nElm,50\n"
+    loaded = load(text + "Grand Total,600\n", "--headings", "drop")
+    assert loaded == "shop,sales\nAlder,120\nBirch,340\nCedar,90\nElm,50\n"
+    long = write("long.csv", text + text.partition("\n")[2] * 400)
+    assert "delete the headings" in cli("kb", "load", long, "--headings", "drop", fails=True)
+
+
+def test_one_lone_cell_is_a_row_with_a_notice(load, caplog):
+    text = HEADER + OSLO + "Italy,,,\n" + ROME
+    assert load(text) == text
+    assert "t.csv:4: loaded 'Italy' as a row" in caplog.text
 
 
 @pytest.mark.parametrize(

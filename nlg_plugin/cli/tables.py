@@ -47,6 +47,11 @@ _FILE_OPTIONS = (
         help="What to do with rows that look like totals.  [default: drop those that add up]",
     ),
     click.option(
+        "--headings",
+        type=click.Choice(["keep", "drop"]),
+        help="What to do with rows that look like sections' headings.  [default: stop and ask]",
+    ),
+    click.option(
         "--decimal",
         type=click.Choice(["point", "comma"]),
         help="Decimal mark.  [default: detected]",

@@ -14,6 +14,7 @@ from nlg_plugin.kb.files.asides import without_asides
 from nlg_plugin.kb.files.decimal_commas import comma_columns, with_point
 from nlg_plugin.kb.files.delimited import delimited_records
 from nlg_plugin.kb.files.header import Header, read_header
+from nlg_plugin.kb.files.headings import without_headings
 from nlg_plugin.kb.files.json_rows import json_records
 from nlg_plugin.kb.files.limits import MAX_CELL, MAX_ROWS, Record, check_size
 from nlg_plugin.kb.files.text_file import checked_encoding, lines_of, open_text
@@ -22,7 +23,7 @@ from nlg_plugin.kb.files.totals import without_totals
 if TYPE_CHECKING:
     from nlg_plugin.kb.files.workbook import Workbook
 
-Totals = Literal["keep", "drop"]
+Treatment = Literal["keep", "drop"]
 
 _HEAD = 20  # records in which the header is looked for
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -56,7 +57,8 @@ def open_table(
     delimiter: str | None = None,
     skip: int | None = None,
     header_rows: int | None = None,
-    totals: Totals | None = None,
+    totals: Treatment | None = None,
+    headings: Treatment | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
 ) -> Iterator[TableFile]:
@@ -84,6 +86,8 @@ def open_table(
         header = read_header(path, head, may_have_title=skip is None, rows=header_rows)
         body = without_asides(path, header, itertools.chain(head[header.end :], records))
         body = (_fitted(path, count, record, header) for count, record in enumerate(body))
+        if headings != "keep" and len(header.columns) > 1 and suffix not in _JSON:
+            body = without_headings(path, body, drops=headings == "drop")
         if totals != "keep" and len(header.columns) > 1:
             body = without_totals(path, body, drops_doubtful=totals == "drop")
         yield TableFile(header.columns, ([cell or None for cell in cells] for _, cells in body))

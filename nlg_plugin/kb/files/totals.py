@@ -10,7 +10,14 @@ from enum import Enum, auto
 from pathlib import Path
 
 from nlg_plugin.errors import NlgError
-from nlg_plugin.kb.files.column_sums import ColumnSum, ColumnSums, quantity_of
+from nlg_plugin.kb.files.column_sums import (
+    BEYOND_CHANCE,
+    ColumnSum,
+    ColumnSums,
+    Tally,
+    agree,
+    quantity_of,
+)
 from nlg_plugin.kb.files.limits import Record
 from nlg_plugin.profile.types import NOT_KNOWN
 
@@ -38,10 +45,11 @@ _LABELS = re.compile(
     re.IGNORECASE,
 )
 _LABEL_WORD = re.compile(r"tota|\b(?:sum|gesamt|overall|all\b|average|mean\b|avg)")
-_ROUNDING = 0.002  # by how much of itself a total may differ from the sum of rounded cells
-_OUT_OF_DATE = 0.3  # and by how much if rows were edited after it was typed
-_BEYOND_CHANCE = 4  # cells; a real row may well hold the sum of fewer
+_OUT_OF_DATE = 0.3  # by how much of itself a total may be off, if rows were edited since
+_SLIP = 0.05  # the same for a total of two cells, which a real row is more likely to be near
 _MOST_RECHECKED = 100
+
+Numbers = list[tuple[float, ColumnSum]]
 
 
 @dataclass(frozen=True)
@@ -146,61 +154,70 @@ def _judge(row: _Candidate, sums: ColumnSums) -> _Verdict:
         return _Verdict.ROW
     numbers = sums.beside(row.cells)
     if row.label is _Label.MEAN:
-        is_mean = any(_agree(size, column.total / column.count) for size, column in numbers)
+        is_mean = any(agree(size, c.whole.total / c.whole.cells) for size, c in numbers)
         return _Verdict.TOTAL if is_mean and row.is_last and not row.has_details else _Verdict.ROW
     summed = [
-        column.count
+        column.whole.cells
         for size, column in numbers
-        if _agree(size, column.total) or _agree(size, column.section_total)
+        if agree(size, column.whole.total) or agree(size, column.section.total)
     ]
     if row.label is _Label.PHRASE:
         return _judge_phrase(row, sum(summed), numbers)
+    is_near = bool(summed) or _has_near_sum(numbers)
     if row.has_details:
-        is_like_total = summed or row.label is _Label.CERTAIN or (row.is_last and row.has_gaps)
+        is_like_total = is_near or row.label is _Label.CERTAIN or (row.is_last and row.has_gaps)
         return _Verdict.DOUBTFUL if is_like_total else _Verdict.ROW
     if row.label is _Label.CERTAIN or (summed and row.names_group):
         return _Verdict.TOTAL
     if row.is_last or row.has_gaps:
         return _Verdict.TOTAL if summed else _Verdict.DOUBTFUL
-    return _Verdict.DOUBTFUL if summed else _Verdict.ROW
+    return _Verdict.DOUBTFUL if is_near else _Verdict.ROW
 
 
-def _judge_phrase(row: _Candidate, summed: int, numbers: list[tuple[float, ColumnSum]]) -> _Verdict:
+def _judge_phrase(row: _Candidate, summed: int, numbers: Numbers) -> _Verdict:
     """`summed` counts the cells above whose sum the row holds."""
     if summed > 1:
-        is_sure = row.has_gaps or (row.is_last and summed >= _BEYOND_CHANCE)
+        is_sure = row.has_gaps or (row.is_last and summed >= BEYOND_CHANCE)
         return _Verdict.TOTAL if is_sure and not row.has_details else _Verdict.DOUBTFUL
-    is_near_sum = any(
-        size > column.largest and math.isclose(size, column.total, rel_tol=_OUT_OF_DATE)
-        for size, column in numbers
-        if column.count > 1
-    )
-    is_doubtful = is_near_sum and row.is_last and not row.has_details
+    exceeds_sum = any(size > c.whole.total > c.whole.largest for size, c in numbers)
+    is_doubtful = _has_near_sum(numbers) or (exceeds_sum and row.has_gaps and not row.has_details)
     return _Verdict.DOUBTFUL if is_doubtful else _Verdict.ROW
 
 
 def _judge_unlabelled(row: _Candidate, sums: ColumnSums) -> _Verdict:
     numbers = sums.beside(row.cells)
-    summed = [column.count for size, column in numbers if math.isclose(size, column.total)]
+    summed = [c.whole.cells for size, c in numbers if math.isclose(size, c.whole.total)]
+    is_nameless = row.has_gaps and not any(map(_is_text, row.cells))
     if row.has_details or max(summed, default=0) < 2:
-        return _Verdict.ROW
-    if row.has_gaps and not any(map(_is_text, row.cells)):
+        return _Verdict.DOUBTFUL if is_nameless and _has_near_sum(numbers) else _Verdict.ROW
+    if is_nameless:
         return _Verdict.TOTAL
-    is_beyond_chance = len(summed) == len(numbers) and sum(summed) >= _BEYOND_CHANCE
+    is_beyond_chance = len(summed) == len(numbers) and sum(summed) >= BEYOND_CHANCE
     return _Verdict.DOUBTFUL if is_beyond_chance else _Verdict.ROW
 
 
 def _sums_the_rest(row: _Candidate, sums: ColumnSums) -> bool:
     """Whether a row that was kept turns out to be a total of rows below it."""
-    numbers = [(size, column) for size, column in sums.beside(row.cells) if column.count > 2]
-    if row.is_bare_total and any(size >= column.largest for size, column in numbers):
+    tallies = [(size, c.whole) for size, c in sums.beside(row.cells) if c.whole.cells > 2]
+    largest = [(size, tally) for size, tally in tallies if size >= tally.largest]
+    if row.is_bare_total and largest:
         return True
     is_bare = row.label is _Label.TOTAL or (row.label is not _Label.MEAN and not row.has_details)
-    return is_bare and any(_agree(size, column.total - size) for size, column in numbers)
+    return is_bare and (
+        any(agree(size, tally.total - size) for size, tally in tallies)
+        or any(_is_near(size, Tally(t.total - size, t.cells - 1)) for size, t in largest)
+    )
 
 
-def _agree(stated: float, computed: float) -> bool:
-    return math.isclose(stated, computed, rel_tol=_ROUNDING)
+def _has_near_sum(numbers: Numbers) -> bool:
+    return any(_is_near(size, c.whole) or _is_near(size, c.section) for size, c in numbers)
+
+
+def _is_near(size: float, tally: Tally) -> bool:
+    """Whether it is more than any of the cells, and about their sum."""
+    tolerance = _OUT_OF_DATE if tally.cells > 2 else _SLIP
+    is_close = math.isclose(size, tally.total, rel_tol=tolerance)
+    return tally.cells > 1 and size > tally.largest and is_close
 
 
 def _doubt(path: Path, row: _Candidate, remedy: str) -> NlgError:
