@@ -81,3 +81,14 @@ def test_a_damaged_file_gives_rules_or_one_line(tmp_path_factory, data):
     except NlgError as error:
         assert str(error).startswith(str(path))
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("version:\N{NO-BREAK SPACE}1\nrules: []\n", "line 1 has a no-break space"),
+        ("rules:\n\t- response: a\n", "not with tabs"),
+    ],
+)
+def test_a_character_that_an_editor_does_not_show_is_named(cli, write, cast, text, cause):
+    assert cause in cli("check", "--rules", write("rules.yml", text), fails=True)

@@ -73,9 +73,8 @@ def read_yaml(path: Path, *, plain: bool = False) -> Node:
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = " ".join(str(error.problem).split())[:120]
-        raise NlgError(
-            f"{path}:{line}: not valid YAML ({problem}); check the indentation and quotes"
-        ) from error
+        fix = _remedy(data.splitlines()[:line])
+        raise NlgError(f"{path}:{line}: not valid YAML ({problem}); {fix}") from error
     except (YAMLError, ValueError, TypeError, RecursionError) as error:
         raise NlgError(
             f"{path}: not valid YAML ({first_line(error)}); correct it and save it as UTF-8"
@@ -85,6 +84,16 @@ def read_yaml(path: Path, *, plain: bool = False) -> Node:
             f"{path}: an alias holds itself, or the aliases repeat too much; write them out"
         )
     return Node(value, path, 1, "the file")
+
+
+def _remedy(lines: list[bytes]) -> str:
+    """For a fault in the last of these lines. It names what an editor does not show."""
+    for number, text in enumerate(lines, 1):
+        if ":\N{NO-BREAK SPACE}".encode() in text:
+            return f"line {number} has a no-break space after a colon, so type a plain one there"
+    if lines and lines[-1].lstrip(b" ").startswith(b"\t"):
+        return "indent with spaces, and not with tabs"
+    return "check the indentation and quotes"
 
 
 def yaml_text(document: object) -> str:
