@@ -76,7 +76,8 @@ REPLIES = [
         "Chai's maker country is Norway.",
     ),
     (
-        "products, where: {name: x}, focus: name, text: '{maker_id} is {makers.name}', prefer_text: true",
+        "products, where: {name: x}, focus: name,"
+        " text: '{maker_id} is {makers.name}', prefer_text: true",
         "Chai",
         "1 is Acme",
     ),
@@ -131,6 +132,20 @@ REPLIES = [
         "orders, where: {id: x}, focus: [order_lines.quantity, products.name]",
         "12",
         "Order 12 has 1 Chai.",
+    ),
+    ("products, where: {maker_id: x}, count: true", ["1", "Bolt"], "I found 3 products"),
+    ("products, where: {maker_id: {not: x}}, count: true", ["1", "Idle"], "I found 2 products"),
+    ("products, where: {maker_id: {not: {value: Bolt}}}, count: true", None, "I found 1 product "),
+    ("products, where: {maker_id: {not: {value: 2}}}, count: true", None, "I found 1 product "),
+    (
+        "products, where: {maker_id: x}, focus: price, text: 'By {maker_id}', prefer_text: true",
+        "Acme",
+        "By 1",
+    ),
+    (
+        "products, where: {name: x}, focus: name, sort: -order_lines.quantity, limit: 3",
+        ["Tofu", "Ikura"],
+        "Tofu (99), Tofu (12) and Ikura (10) ",
     ),
     ("staff, where: {name: x}, focus: staff.name", "Fay", "Fay's manager is Eve."),
     (
@@ -192,6 +207,14 @@ def test_it_follows_a_link_to_another_rules_table(shop):
     assert bot.text("who makes it", "c") == "Bolt is the maker of Tofu."
 
 
+def test_a_button_shows_a_name_and_sends_an_id(shop):
+    button = "{title: 'See {maker_id}', payload: '/maker{{\"id\": \"{maker_id}\"}}'}"
+    bot = shop(f"table: products, where: {{name: x}}, focus: maker_id, buttons: [{button}]")
+    reply = bot.say("/ask", "a", x="Tofu")
+    assert reply["text"] == "Tofu's maker is Bolt."
+    assert reply["buttons"] == [{"title": "See Bolt", "payload": '/maker{"id": "2"}'}]
+
+
 THROUGH_AN_OWNER = [
     ("order_lines, where: {order_id: x}, focus: [quantity, products.name]", "13"),
     ("order_lines, focus: quantity, aggregate: max", None),
@@ -239,6 +262,56 @@ def test_an_owner_is_inherited_unless_a_table_says_otherwise(shop):
     assert public.text("/ask", "a") == "I found 5 order lines."
 
 
+def test_an_owner_through_a_link_binds_from_that_links_own_table(shop):
+    hints = {"order_lines": "owner: {orders.customer_id: me}"}
+    bot = shop("table: orders, focus: order_lines.quantity, aggregate: sum", hints=hints)
+    assert "sign in" in bot.text("/ask", "a")
+    assert bot.set_slot("me", "1").text("/ask", "a").endswith(" is 35.")
+
+
+def test_a_condition_on_a_linked_owner_picks_rows(shop):
+    bot = shop("table: products, where: {orders.customer_id: {slot: me}}, count: true", hints=OWNED)
+    assert bot.set_slot("me", "2").text("/ask", "a") == "I found 1 product."
+
+
+def test_the_last_reply_is_forgotten_when_another_owner_signs_in(shop):
+    bot = shop("table: orders, where: {id: order}, focus: total", hints=OWNED).set_slot("me", "1")
+    bot.say("order 12", "a", order="12", fills=False)
+    assert "50" in bot.set_slot("me", "1").text("what is its total", "a")
+    assert "12" not in bot.set_slot("me", "2").text("what is its total", "a")
+
+
+def test_another_owners_name_is_like_an_unknown_one(database):
+    execute(
+        database,
+        "CREATE TABLE pets (code TEXT PRIMARY KEY, name TEXT, client INT)",
+        "CREATE TABLE visits (id INT PRIMARY KEY, pet TEXT REFERENCES pets)",
+        "INSERT INTO pets VALUES ('p1', 'Rex', 1), ('p2', 'Tom', 2), ('p3', 'p1', 2)",
+        "INSERT INTO visits VALUES (1, 'p1'), (2, 'p2')",
+    )
+    rule = "{response: a, table: visits, where: {pet: x}, count: true}"
+    bot = bot_with(f"tables: {{pets: {{owner: {{client: me}}}}}}\nrules: [{rule}]", db=database)
+    known, unknown = (
+        bot.set_slot("me", "1").text("/ask", "a", x=["p1", name]) for name in ("Tom", "Zed")
+    )
+    assert known.replace("Tom", "Zed") == unknown and "I found 1 visit" in unknown
+
+
+def test_equal_rows_with_no_key_each_count_and_equal_tags_are_one_group(database):
+    execute(
+        database,
+        "CREATE TABLE wares (id INT PRIMARY KEY, name TEXT)",
+        "CREATE TABLE tags (ware_id INT REFERENCES wares, tag TEXT)",
+        "CREATE TABLE sales (ware_id INT REFERENCES wares, amount INT)",
+        "INSERT INTO wares VALUES (1, 'Tea'), (2, 'Soup')",
+        "INSERT INTO tags VALUES (1, 'Hot'), (1, 'Hot'), (2, 'Hot')",
+        "INSERT INTO sales VALUES (1, 5), (1, 5), (2, 7)",
+    )
+    rule = "{response: a, table: sales, focus: amount, aggregate: sum, group: wares.tags.tag}"
+    assert bot_with(f"rules: [{rule}]", db=database).text("/ask", "a").endswith(" with 17.")
+
+
+MEMBERS = {"customers": "owner: {id: me}"}
 BAD_RULES = [
     ("gifts, focus: customers.name", {}, "more than one path .* `(recipient|sender)_id.name` or `"),
     ("products, focus: makers.nam", {}, "unknown column 'nam'; did you mean 'name'"),
@@ -250,6 +323,17 @@ BAD_RULES = [
     ("products, count: true, group: name, sort: price", {}, "cannot be sorted by 'price'"),
     ("order_lines, focus: orders.customer_id", OWNED, "is an owner's"),
     ("order_lines, focus: customers.id", OWNED, "is an owner's"),
+    (
+        "order_lines, focus: customers.id",
+        {"order_lines": "owner: {orders.customer_id: me}"},
+        "is an owner's",
+    ),
+    ("gifts, count: true, group: sender_id", MEMBERS | {"gifts": "owner: {}"}, "is an owner's"),
+    (
+        "gifts, focus: note, text: 'For {recipient_id}'",
+        MEMBERS | {"gifts": "owner: {sender_id: me}"},
+        "is an owner's",
+    ),
     (
         "gifts, focus: note",
         {"customers": "owner: {id: me}"},
@@ -273,6 +357,13 @@ def test_the_models_word_a_linked_name(shop):
 
 FILES = "tables: {pets: {columns: {vet_id: {refers_to: vets.id}}}}\n"
 VET = "rules: [{response: a, table: pets, where: {name: x}, focus: vets.name}]"
+
+
+def test_a_row_with_no_name_is_not_called_by_a_bare_id(cli, write):
+    cli("kb", "load", write("vets.csv", "id,name\n1,Ida"))
+    cli("kb", "load", write("pets.csv", "id,vet_id\n5,1\n6,"))
+    bot = bot_with(FILES + VET.replace("{name: x}", "{id: x}"))
+    assert bot.text("/ask", "a", x="6") == "I don't know the vet for pet 6."
 
 
 def test_ids_that_were_saved_as_floats(cli, write):

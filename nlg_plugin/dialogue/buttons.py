@@ -34,18 +34,25 @@ def of_rule(
     columns: Sequence[str],
     rows: Sequence[Row],
     widen: Callable[[Row, list[str]], Row | None],
+    sent_keys: Mapping[str, str] | None = None,
 ) -> Iterator[Button]:
-    """A button with placeholders is made for each row that has their values."""
-    seen = []
+    """A button with placeholders is made for each row that has their values.
+
+    `sent_keys` has the key of each column's cell for a payload, if that is not what is shown.
+    """
+    seen, keys = [], [(sent_keys or {}).get(column, column) for column in columns]
     for texts in rule.buttons:
         title, payload = (Frame.parse(text, columns) for text in texts)
-        used = [columns[index] for index in (*title.plan, *payload.plan)]
+        used = [*(columns[index] for index in title.plan), *(keys[index] for index in payload.plan)]
         for row in [widen(row, used) for row in rows] if used else [{}]:
-            if row is not None and all(row.get(column) for column in used):
+            if row is not None and all(row.get(key) for key in used):
                 cells = [row.get(column) or "" for column in columns]
+                stored = [row.get(key) or "" for key in keys]
                 # In a command, a value stands between JSON's quotes.
-                escaped = [json.dumps(cell, ensure_ascii=False)[1:-1] for cell in cells]
-                sent = escaped if texts[1].startswith("/") else [cell.lstrip("/") for cell in cells]
+                escaped = [json.dumps(cell, ensure_ascii=False)[1:-1] for cell in stored]
+                sent = (
+                    escaped if texts[1].startswith("/") else [cell.lstrip("/") for cell in stored]
+                )
                 button = {
                     "title": title.join(cells.__getitem__),
                     "payload": payload.join(sent.__getitem__),

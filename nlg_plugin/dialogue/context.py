@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.carrying import carried_over
-from nlg_plugin.dialogue.history import Spoken
+from nlg_plugin.dialogue.history import Spoken, values_when_spoken
 from nlg_plugin.dialogue.lookup import Conditions, Given
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
@@ -69,11 +69,23 @@ class Context:
     @property
     def spoken(self) -> Spoken | None:
         spoken, rows = self.turn.history.spoken, self.access.rows
+        if spoken and self._has_new_owner():
+            return None
         columns = {*rows.scope.columns} - {c.column for c in self.access.bound}
         if spoken and spoken.table not in (None, rows.profile.name):
             sought = {hole.column for hole in self.access.open_holes}
             return carried_over(spoken, rows.profile, columns, sought)
         return spoken.among(columns) if spoken else None
+
+    def _has_new_owner(self) -> bool:
+        """Whether the last reply was to somebody else, who has since signed out."""
+        turn, slots = self.turn, self.access.rows.profile.hints.owner.values()
+        for slot in turn.history.later_slots.intersection(slots):
+            if not {*values_when_spoken(turn.events, slot)} <= {
+                *texts_of(turn.slots.get(slot), None)
+            }:
+                return True
+        return False
 
     @property
     def _subject(self) -> str:

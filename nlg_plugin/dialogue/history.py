@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from typing import Any
 
+from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.query.query import Condition, Operator, Query
 
@@ -54,6 +56,15 @@ def read_history(events: Sequence[Any]) -> History:
         elif kind == "bot" and this_turn is not None and (spoken := _spoken(event)):
             break
     return History(spoken, this_turn or frozenset(), frozenset(slots))
+
+
+def values_when_spoken(events: Sequence[Any], slot: str) -> tuple[str, ...]:
+    """What the slot held at the reply that `read_history` finds."""
+    earlier = dropwhile(lambda event: event["event"] != "user", applied_backwards(events))
+    for event in dropwhile(lambda event: event["event"] != "bot" or not _spoken(event), earlier):
+        if event["event"] == "slot" and event.get("name") == slot:
+            return texts_of(event.get("value"), None)
+    return ()
 
 
 def applied_backwards(events: Sequence[Any]) -> Iterator[dict[str, Any]]:

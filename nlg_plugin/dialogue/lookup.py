@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.dialogue.access import Access
+from nlg_plugin.kb.sources import id_of
 from nlg_plugin.planning.found import (
     MOST_ROWS,
     Found,
@@ -57,12 +58,22 @@ class Finder:
             columns = self._rows.profile.columns
             names = (*columns, *rule.outside_values(columns))
             used = [names[index] for index in Frame.parse(rule.text, names).plan]
-            return replace(found, for_text=self.widened(found.query, found.rows[0], used))
+            keys = self.stored_keys(used)
+            row = self.widened(found.query, found.rows[0], [*keys.values()])
+            if row is not None:
+                stored = {column: row[key] for column, key in keys.items() if key in row}
+                return replace(found, for_text=row | stored)
         return found
+
+    def stored_keys(self, columns: Iterable[str]) -> dict[str, str]:
+        """For each column, the key to its cells as stored: a link's id, and not its row's name."""
+        profile = self._rows.profile
+        return {column: id_of(column) if profile.has_id(column) else column for column in columns}
 
     def widened(self, query: Query, row: Row, more: Sequence[str]) -> Row | None:
         """The row with `more` columns, if all the rows that it stands for agree on them."""
-        columns = tuple(c for c in self._scope.columns if c in row or c in more)
+        offered = (*self._scope.columns, *map(id_of, self._scope.columns))
+        columns = tuple(c for c in offered if c in row or c in more)
         if len(columns) == len(row):
             return row
         same = seeking({column: [cell] for column, cell in row.items() if cell})
@@ -180,12 +191,14 @@ class Finder:
         is_known = (Condition(asked[0], Operator.NOT, ()),) if asked and not query.asked else ()
         beside = (c for c in sought if c not in (*asked, *self._rule.stated))
         is_each = quantity_in(query, profile) or (asked and query.asked)
+        # A row that is ranked by its many linked rows comes once for each of them.
+        is_by_many = query.sort is not None and query.sort.column in profile.many and not asked
+        repeats_rows = is_by_many or self._subject in sought or bool(self._access.samples.repeats)
         page = Query(
             (*conditions, *is_known),
             columns or self._scope.columns,
             # Two rows that tie are still two things, unless they are one subject's.
-            distinct=not is_each
-            and (not ranked or self._subject in sought or bool(self._access.samples.repeats)),
+            distinct=not is_each and (not ranked or repeats_rows),
             sort=query.sort,
             limit=shown + is_cut,  # one more, to see a tie
             offset=query.offset,

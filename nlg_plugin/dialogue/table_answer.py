@@ -212,7 +212,9 @@ class TableAnswer:
         def widen(row: Row, columns: list[str]) -> Row | None:
             return self._finder.widened(found.query, row, columns)
 
-        added = buttons.of_rule(rule, self._profile.columns, message.rows, widen)
+        columns = self._profile.columns
+        sent_keys = self._finder.stored_keys(columns)
+        added = buttons.of_rule(rule, columns, message.rows, widen, sent_keys)
         return replace(message, buttons=tuple(added))
 
     def _which_spelling(self, found: Found) -> Message | None:

@@ -46,11 +46,16 @@ class Test(NamedTuple):
 
 
 class Clause(NamedTuple):
-    """Any of its tests must hold; or, if it is negated, none."""
+    """Any of its tests must hold; or, if it is negated, none. Its `alternative` will do as well."""
 
     column: str
     tests: tuple[Test, ...]
     is_negated: bool = False
+    alternative: "Clause | None" = None
+
+    @property
+    def parts(self) -> tuple["Clause", ...]:
+        return (self, self.alternative) if self.alternative else (self,)
 
 
 Spell = Callable[[str, str], list[str]]

@@ -117,6 +117,8 @@ class Compiler:
             cells = self.cells(clause.column)
             taken = list(itertools.islice(parameters, sum(test.width for test in clause.tests)))
             test = clause_sql(clause, cells, iter(taken))
+            if other := clause.alternative:
+                test = sa.or_(test, clause_sql(other, self.cells(other.column), parameters))
             if guard := self.profile.guards.get(clause.column):
                 guards[guard.path].append(sources.joins.guarded(guard, test))
                 continue

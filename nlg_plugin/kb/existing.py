@@ -10,6 +10,7 @@ from nlg_plugin.kb.schema import METADATA, STORAGE_PREFIX, Table
 from nlg_plugin.profile.links import Link
 
 _DENIED = "42501"
+_ROW_ADDRESSES = {"sqlite": ("_rowid_",), "postgresql": ("tableoid", "ctid")}
 
 
 def existing_names(transaction: Transaction) -> list[str]:
@@ -73,9 +74,10 @@ def may_read(transaction: Transaction, table: Table) -> bool:
     """A bot's account is often granted only some of the tables that keys lead to."""
     if transaction.connection.dialect.name == "sqlite":
         return True
+    cells = [cell for cell in table.sql.c if not cell.system]
     try:
         with transaction.connection.begin_nested():
-            transaction.connection.execute(sa.select(table.sql).limit(0))
+            transaction.connection.execute(sa.select(*cells).limit(0))
     except (sa.exc.ProgrammingError, sa.exc.OperationalError) as error:
         if "denied" not in str(error.orig) and getattr(error.orig, "sqlstate", "") != _DENIED:
             raise
@@ -84,7 +86,7 @@ def may_read(transaction: Transaction, table: Table) -> bool:
 
 
 def reflect(transaction: Transaction, name: str, *, has_schema: bool = False) -> Table:
-    """Binary columns are left out."""
+    """Binary columns are left out. A table with no key gains system columns to tell rows apart."""
     schema, _, own = name.partition(".") if has_schema else (None, "", name)
     with warnings.catch_warnings(action="ignore", category=SAWarning):  # an odd type is text
         inspector = sa.inspect(transaction.connection)
@@ -97,4 +99,8 @@ def reflect(transaction: Transaction, name: str, *, has_schema: bool = False) ->
         if not isinstance(cell.type, sa.LargeBinary | sa.VARBINARY | sa.BINARY)
     ]
     version = repr([(cell.type, cell.primary_key) for cell in cells])
+    if not key and own in inspector.get_table_names(schema):  # a view's rows have no address
+        for part in _ROW_ADDRESSES.get(transaction.connection.dialect.name, ()):
+            if part not in (cell.name.lower() for cell in sql.c):
+                sql.append_column(sa.Column(part, system=True))
     return Table(name, tuple(str(cell.name) for cell in cells), version, sql)

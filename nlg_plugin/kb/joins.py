@@ -45,7 +45,12 @@ class Joins:
         node = self.node(path)
         keys = path[-1].link.keys if path and path[-1].is_up else ()
         texts = (cell_text(node, column) for column in node.columns)
-        return [*node.sql.primary_key] or [*map(node.cell, keys)] or [*texts]
+        address = [node.sql.c[cell.name] for cell in self._stored(path).sql.c if cell.system]
+        return [*node.sql.primary_key] or [*map(node.cell, keys)] or address or [*texts]
+
+    def _stored(self, path: Path) -> Table:
+        """Without an alias."""
+        return self._tables[path[-1].end] if path else self.node(path)
 
     def guarded(self, guard: Guard, test: Truth) -> Truth:
         """A test of the owner's column, as one of the row that it owns."""

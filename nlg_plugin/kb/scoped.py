@@ -9,10 +9,11 @@ from nlg_plugin.kb.clauses import SIZED, Clause, clauses_of
 from nlg_plugin.kb.compiler import Compiler, Job, Shape
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.memory import Memory
-from nlg_plugin.kb.sources import id_of
+from nlg_plugin.kb.sources import column_of, id_of
 from nlg_plugin.kb.summing import Measure
 from nlg_plugin.kb.value_search import ValueSearch
 from nlg_plugin.profile.samples import SAMPLE_ROWS, Samples
+from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import (
     TOTAL,
     Aggregate,
@@ -170,7 +171,7 @@ class ScopedRows:
         self, shape: Shape, conditions: Sequence[Condition], more: dict[str, Any]
     ) -> tuple[Shape, dict[str, Any]]:
         """Every statement passes here, and gains the scope's conditions."""
-        asked = {*shape.columns, *(condition.column for condition in conditions)}
+        asked = {*map(column_of, shape.columns), *(condition.column for condition in conditions)}
         sized = (
             {shape.sort.column}
             if shape.sort and (shape.sort.column != TOTAL or not shape.measure)
@@ -183,28 +184,61 @@ class ScopedRows:
         clauses: list[Clause] = []
         operands: list[Any] = []
         for condition in dict.fromkeys([*self.scope.conditions, *conditions]):
-            if self._is_by_id(condition):
-                condition = condition._replace(column=id_of(condition.column))
-            cells = self._compiler.cells(condition.column)
-            clauses += clauses_of(condition, cells, self._spellings, operands)
+            if self.profile.has_id(condition.column) and condition.values:
+                clauses += self._by_name_or_id(condition, operands)
+            else:
+                clauses += self._clauses(condition, operands)
         values = {f"p{at}": operand for at, operand in enumerate(operands)}
         values |= more
         if self._compiler.may_need_sizes:
-            sized |= {c.column for c in clauses for test in c.tests if test.form in SIZED}
+            tested = (part for clause in clauses for part in clause.parts)
+            sized |= {c.column for c in tested for test in c.tests if test.form in SIZED}
             values |= self._sizes(sized | measured)
         return Shape(shape.job, tuple(clauses), *shape[2:]), values
 
-    def _is_by_id(self, condition: Condition) -> bool:
-        """Of a column that is said as a linked row's name. Code gives the id, and a user either."""
+    def _clauses(self, condition: Condition, operands: list[Any]) -> list[Clause]:
+        cells = self._compiler.cells(condition.column)
+        return clauses_of(condition, cells, self._spellings, operands)
+
+    def _by_name_or_id(self, condition: Condition, operands: list[Any]) -> list[Clause]:
+        """For a column said as a linked row's name. Code gives the id, and a user either."""
         column, operator, values, match = condition
-        if not (origin := self.profile.origins.get(column)) or not origin.by_id:
-            return False
-        if match is Match.EXACT or (
-            operator is not Operator.IS and condition in self.scope.conditions
-        ):
+        is_binding = condition in self.scope.conditions
+        names: tuple[str, ...]
+        if match is Match.EXACT or (is_binding and operator not in (Operator.IS, Operator.NOT)):
+            names, ids = (), values
+        elif is_binding and operator is Operator.NOT:  # it keeps out all that it may mean
+            has_words = self._compiler.cells(id_of(column)).type.is_wordy
+            worded = (v for v in values if has_words or not self._may_be_id(column, v))
+            names, ids = tuple(v for v in worded if self._spellings(column, v)), values
+        elif match is Match.LOOSE:
+            names = tuple(value for value in values if self._is_name(condition, value))
+            ids = tuple(value for value in values if value not in names)
+        else:
+            names, ids = values, ()
+        parts = (condition._replace(values=names), Condition(id_of(column), operator, ids, match))
+        clauses = [c for part in parts if part.values for c in self._clauses(part, operands)]
+        if operator is Operator.IS and names and ids:
+            return [clauses[0]._replace(alternative=clauses[1])]
+        return clauses
+
+    def _may_be_id(self, column: str, value: str) -> bool:
+        kind = self._compiler.cells(id_of(column)).type
+        return kind.family is not Family.NUMBER or kind.has_words or kind.size(value) is not None
+
+    def _is_name(self, condition: Condition, value: str) -> bool:
+        """What may be either is a name if a row in the scope has it. No other row has a say."""
+        column = condition.column
+        if not self._may_be_id(column, value):
             return True
-        is_typed = match is Match.LOOSE and bool(values)
-        return is_typed and not any(self._spellings(column, value) for value in values)
+        if not (spellings := self._spellings(column, value)):
+            return False
+        settled = tuple(c for c in self.scope.conditions if c.match is not Match.LOOSE)
+        if not settled:
+            return True
+        scope = Scope((column,), settled)
+        search = ScopedRows(self._transaction, self._memory, self._compiler, scope).values
+        return any(search.holds(column, text, Match.WRITTEN) for text in spellings)
 
     def _spellings(self, column: str, value: str) -> list[str]:
         return self._whole_column(self._transaction, column).values.spellings(column, value)

@@ -21,6 +21,11 @@ def id_of(column: str) -> str:
     return _ID + column
 
 
+def column_of(key: str) -> str:
+    """The column itself, for its own key or that of its ids."""
+    return key.removeprefix(_ID)
+
+
 @dataclass(frozen=True)
 class _Spelt(Table):
     """A table's one column, which is a name made of several."""
@@ -53,7 +58,7 @@ class Sources:
 
     def _origin(self, column: str) -> Origin | None:
         if column.startswith(_ID):
-            return self._profile.origins[column.removeprefix(_ID)].by_id
+            return self._profile.origins[column_of(column)].by_id
         return self._profile.origins.get(column)
 
     def _cells(self, column: str) -> Cells:

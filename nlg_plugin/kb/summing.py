@@ -87,7 +87,7 @@ class Summing:
         """Two customers with one name are two groups. Two spellings of one country are one."""
         origin, path = self._profile.origins.get(column), self._sources.path(column)
         names_root = column == self._profile.subject and self._profile.path(self._column)
-        if origin.identifies if origin else names_root:
+        if (origin.identifies and not origin.is_tag) if origin else names_root:
             return self._sources.joins.identity(path)
         return [self._sources.cells(column).folded]
 

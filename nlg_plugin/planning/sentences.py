@@ -57,7 +57,11 @@ def message_for(found: Found, voice: Voice) -> Message:
     if not rows:
         naming = [voice.samples.profile.subject] if is_ranking else sought
         known = {column: cell for column in naming if (cell := first.get(column))}
-        message = no_answer.empty_cell(hints, query.asked or asked[0], list(known.values()))
+        names = [
+            things.row_name(first, c, voice.samples) if c == profile.subject else cell
+            for c, cell in known.items()
+        ]
+        message = no_answer.empty_cell(hints, query.asked or asked[0], names)
         return replace(message, memory={"about": [known]})
     if len(rows) < len(found.rows):
         cut = found.rows[len(rows) - 1 : len(rows) + 1]

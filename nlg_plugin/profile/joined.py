@@ -59,7 +59,8 @@ class Joiner:
         name, noun = self._name(home), self._noun(path)
         is_name = name is not None and name.columns == (column,)
         identifies = column in (name.columns[-1:] if name else ()) or self._is_key(home, column)
-        self._origins[key] = Origin(path, home, column, noun, identifies)
+        is_tag = is_name and not path[-1].is_up and not self._referred(home.name)
+        self._origins[key] = Origin(path, home, column, noun, identifies, is_tag=is_tag)
         self._types[key] = home.types[column]
         hint = replace(
             home.hints.column(column),
@@ -82,9 +83,10 @@ class Joiner:
         parent, path = self._profile_of(step.end), (*place.path, step)
         noun, name = self._noun(path), self._name(parent)
         self._parents[key] = Origin(path, parent, step.link.keys[0], noun, True)
+        if self._ownership.holds_id(self._root.name, place):
+            self._hints[key] = replace(hint or ColumnHint(), hidden=True)
+            return
         if self._ownership.is_owned(step.end) and not self._ownership.is_owned(home.name):
-            if self._ownership.holds_id(step.end, Place((), step.link.keys[0])):
-                self._hints[key] = replace(hint or ColumnHint(), hidden=True)
             return
         is_kept = key in self._view.as_ids or home.hints.column(place.column).format != "auto"
         if is_kept or not name or name.columns == step.link.keys:
@@ -102,10 +104,10 @@ class Joiner:
 
     def _guard(self, path: Path) -> None:
         """The table at the end of `path` shows only its owner's rows."""
-        table = path[-1].end if path else self._root.name
+        tables = [self._root.name, *(step.end for step in path)]
+        table = tables[-1]
         for owner in self._ownership.of(table):
-            is_back = path and owner.path[:1] == (Step(path[-1].link, True),)
-            if is_back and not path[-1].is_up:  # it was reached from the row that it belongs to
+            if path and self._ownership.is_implied(owner, tables[-2], path[-1]):
                 continue
             guard = Guard(path, owner.path, self._home(table, owner.path), owner.column)
             if guard in self._guards.values():

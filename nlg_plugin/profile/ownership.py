@@ -44,17 +44,28 @@ class Ownership:
     def is_owned(self, table: str) -> bool:
         return bool(self._owners.get(table))
 
+    def is_implied(self, owner: Owner, start: str, step: Step) -> bool:
+        """Whether the owners of `start` already bind the rows that `step` leads down to."""
+        leads_back = not step.is_up and owner.path[:1] == (Step(step.link, True),)
+        return leads_back and owner._replace(path=owner.path[1:]) in self.of(start)
+
     def holds_id(self, table: str, place: Place) -> bool:
+        """Whether it is an owner's column, the key that one refers to, or refers to one itself."""
+        end = place.path[-1].end if place.path else table
+        up = self._links.up_from(end, place.column)
+        refers_to_id = up is not None and self._names_owner(up.end, Place((), up.link.keys[0]))
+        return refers_to_id or self._names_owner(table, place)
+
+    def _names_owner(self, table: str, place: Place) -> bool:
         """Also for `customers.id`, when it is reached from an order's own `customer_id`."""
         path, column = place
-        if any(
-            o[:2] == ((), column) for o in self._owners.get(path[-1].end if path else table, ())
-        ):
-            return True
+        for at, passed in enumerate([table, *(step.end for step in path)]):
+            if any(owner[:2] == (path[at:], column) for owner in self._owners.get(passed, ())):
+                return True
         link = path[-1].link if path and path[-1].is_up else None
         if not link or column not in link.keys:
             return False
-        return self.holds_id(link.table, Place((), link.columns[link.keys.index(column)]))
+        return self._names_owner(table, Place(path[:-1], link.columns[link.keys.index(column)]))
 
     def _inherit(self, slot: str, *, by_roles: bool) -> bool:
         """One generation. False if it had no table."""

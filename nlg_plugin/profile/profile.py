@@ -33,6 +33,7 @@ class Origin(NamedTuple):
     identifies: bool  # it is the row's name or key, so to count it is to count rows
     name: RowName | None = None
     by_id: "Origin | None" = None
+    is_tag: bool = False  # a name that recurs under many parents, in rows that none refers to
 
 
 class Guard(NamedTuple):
@@ -110,15 +111,19 @@ class Profile:
         origin = self.origins.get(column or "")
         return origin.path if origin else ()
 
+    def has_id(self, column: str) -> bool:
+        """Whether it stores an id, and is said as the name of the row that has that id."""
+        return column in self.origins and self.origins[column].by_id is not None
+
     def owner_slot(self, column: str) -> str | None:
-        """The slot that binds it, if it is an owner's column here or in a linked table."""
-        origin = self.origins.get(column)
-        for key, guard in self.guards.items() if origin else ():
-            if origin and (guard.path + guard.to_owner, guard.column) == (
-                origin.path,
-                origin.column,
-            ):
-                return self.hints.owner[key]
+        """The slot by which it already picks this table's rows, if it is their owner's column."""
+        if origin := self.origins.get(column):
+            for key, guard in self.guards.items():
+                if not guard.path and (guard.to_owner, guard.column) == (
+                    origin.path,
+                    origin.column,
+                ):
+                    return self.hints.owner[key]
         return self.hints.owner.get(column)
 
     def is_owned(self, column: str | None = None) -> bool:

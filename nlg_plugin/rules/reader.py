@@ -151,7 +151,7 @@ def _rule(spec: RuleSpec, node: Node, columns: Columns) -> Rule:
         focus=values[0] if len(values) == 1 else asked[-1] if asked else None,
         asked=tuple(spec.focus) if len(asked) > 1 else (),
         group=spec.group,
-        as_ids=frozenset([*placeholders, *sized]),
+        as_ids=frozenset(sized),
         answer=cast(Position | None, spec.answer),
         say=() if brief else tuple(dict.fromkeys([*spec.say, *asked[:-1]])),
         plan=() if brief else tuple(spec.plan),
