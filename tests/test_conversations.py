@@ -250,7 +250,7 @@ def test_when_unsure_of_the_column_it_asks_and_remembers_the_row(bot):
         ("Which films have a rating above 8.6?", "II (9.0), The Matrix (8.7) and Taken (10)."),
         ("films rated 9+", "with a rating of at least 9: "),
         ("films with 4 or more oscars", "I found 3 films"),
-        ("Is Heat a comedy?", "The genre of Heat is Action."),
+        ("Is Heat a comedy?", "No, the genre of Heat is Action."),
         ("action films for 2", 'I couldn\'t find "2".'),
         ("which action films have at least 3 oscars", "The Matrix"),
     ],
