@@ -1,15 +1,13 @@
-# Run it with `--start` at the folder that reader_first.yml wrote.
 version: 1
 model: reader
-base: sentence-transformers/all-MiniLM-L12-v2
+base: sentence-transformers/all-mpnet-base-v2
 marked: marked
 questions: questions
 phrases: phrases
 public: {spider: 2000, wikisql: 1500, wikitablequestions: 500}
-lora_rank: 32
-batch_size: 32
-learning_rate: 0.001
-seed: 1
-steps: 5000
-save_every: 250
+lora_rank: 16
+batch_size: 20
+learning_rate: 0.0007
+steps: 3700
+save_every: 100
 threshold: 0.6

@@ -61,4 +61,19 @@ def answers(
     options.report({**scores.figures(outcomes), "labelled": labelled}, as_json)
 
 
-COMMANDS = (answers,)
+@click.command()
+@options.models
+@options.device
+@options.no_models
+@options.as_json
+def spider(models: Path | None, no_models: bool, as_json: bool) -> None:
+    """Right, declined and wrong answers to Spider's dev questions, in NLG_PLUGIN_DATA."""
+    from nlg_plugin.assembly import load_readers
+    from nlg_plugin.evaluation import spider_scores
+    from nlg_plugin.training.schedule import public_data
+
+    folder, readers = public_data() / "spider", load_readers(models, trained=not no_models)
+    options.report(spider_scores.evaluate(folder, readers), as_json)
+
+
+COMMANDS = (answers, spider)

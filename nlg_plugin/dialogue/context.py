@@ -57,8 +57,7 @@ class Context:
         if rule.holes:
             is_enough = not access.has_key and len(access.open_holes) < len(rule.holes)
         else:
-            is_list = self.reading().aim and given.query.focus == self._subject and not rule.focus
-            is_of_all = _is_of_all(given.query) or (is_list and not self.reading().reference)
+            is_of_all = _is_of_all(given.query) or (self.reading().is_of_all and not rule.focus)
             is_enough = bool(access.rows.scope.conditions or is_of_all)
         return given if is_enough else self._which_value()
 
@@ -274,9 +273,7 @@ class Context:
     def _stands_alone(self, reading: Reading) -> bool:
         rule, query = self.access.rule, reading.query
         if reading.aim:
-            return bool(
-                _is_of_all(query) or query.focus == self._subject or rule.where or rule.sort
-            )
+            return bool(_is_of_all(query) or reading.is_of_all or rule.where or rule.sort)
         counts = self.reader().counted(reading) is not None
         return bool(counts or rule.where or rule.sort or rule.summarises)
 

@@ -229,6 +229,8 @@ class TableAnswer:
         trace = Trace(
             rule.origin, profile.name, self._access.said_conditions, found.query, result, answer
         )
+        if self._reading and self._reading.aim:
+            trace = replace(trace, sureness=self._reading.sureness)
         return message.completed(values, memory, trace)
 
     def _own(self, query: Query) -> Query:

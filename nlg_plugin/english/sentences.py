@@ -49,6 +49,7 @@ SENTENCES = {
     "best": "{name} is {best} {things}, {size}.",
     "bests": "{names} are {best} {things}.",
     "top": "{name} has the {order}{among}, {size}.",
+    "placed": "{name} has the {place} {order}{among}, {size}.",
     "tops": "{names} have the {order}{among}.",
     "tied": "{name} is tied for the {order}{among}, {size}.",
     "others_tie": "Others tie with the last of these.",

@@ -48,9 +48,10 @@ def _multiplied(match: re.Match[str]) -> str:
 
 def decade(text: str) -> int | None:
     """The first year of "the 1990s", "the 90s" or "the nineties"."""
-    words = re.sub(r"ties$", "ty", text.lower().removeprefix("the "))
-    figures = text if words == text.lower() and text[-1:] != "y" else f"{in_figures(words)}s"
-    if not (match := re.fullmatch(r"(?:the )?['’]?((?:1\d|20)?\d0)['’]?s", figures.lower())):
+    figures = text.lower().removeprefix("the ")
+    if figures.endswith("ties"):
+        figures = f"{in_figures(figures[:-3] + 'y')}s"
+    if not (match := re.fullmatch(r"['’]?((?:1\d|20)?\d0)['’]?s", figures)):
         return None
     year = int(match[1])
     return year if year > 99 else year + (1900 if year > 20 else 2000)

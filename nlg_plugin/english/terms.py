@@ -19,7 +19,7 @@ _TERM = re.compile(
 )
 _ROMAN = dict(zip("2 3 4 5 6 7 8 9".split(), "ii iii iv v vi vii viii ix".split(), strict=True))
 _SPELT = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_PLACES = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()
+PLACES = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth".split()
 # Short forms that are not the start of the word, or too short to be found as that.
 _SHORT = (
     "st=street st=saint rd=road blvd=boulevard dr=drive dr=doctor ln=lane sq=square pl=place "
@@ -68,7 +68,7 @@ def _forms(key: str) -> Iterator[str]:
     number = key if key.isdecimal() else _key(alpha2digit(key, "en", threshold=0))
     if number.isdecimal() and len(number) < 10:
         at = int(number)
-        yield from (number, *_SPELT[at : at + 1], *_PLACES[at : at + 1], _ROMAN.get(number, key))
+        yield from (number, *_SPELT[at : at + 1], *PLACES[at : at + 1], _ROMAN.get(number, key))
     yield from (digit for digit, roman in _ROMAN.items() if roman == key)
     if not key.isalpha():
         return
@@ -79,4 +79,4 @@ def _forms(key: str) -> Iterator[str]:
             re.sub(*pair, key) for pair in (("s$", ""), ("(?<=[hosxz])es$", ""), ("ies$", "y"))
         ]
     for form in bare:
-        yield from (form, *_SAME.get(form, ()))
+        yield from (form, f"{form}es" if form.endswith("o") else form, *_SAME.get(form, ()))

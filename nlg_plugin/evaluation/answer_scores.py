@@ -16,8 +16,12 @@ from nlg_plugin.english.sentences import NO_ANSWERS, SENTENCES
 from nlg_plugin.english.terms import keys_of
 
 _DECLINING = re.compile(
-    "|".join(".+".join(map(re.escape, re.split(r"\{\w+\}", SENTENCES[key]))) for key in NO_ANSWERS)
+    "|".join(
+        r"(?:(?!\. I ).)+".join(map(re.escape, re.split(r"\{\w+\}", SENTENCES[key])))
+        for key in NO_ANSWERS
+    )
 )
+_POSSESSIVE = re.compile(r"(?:['’]s)+\b")
 _NUMBER = re.compile(r"(?<![\w.])-?[$£€]?\d[\d,]*(?:\.\d+)?(?: (?:million|billion))?")
 _DATE = re.compile(r"[A-Z][a-z]+ \d\d?, \d{4}|\d\d? [A-Z][a-z]+ \d{4}")
 _TIME = re.compile(r"\d\d?:\d\d(?: [ap]m)?", re.IGNORECASE)
@@ -65,7 +69,11 @@ def outcome(question: Question, reply: str) -> Outcome:
 
 def _states(reply: str, answer: object) -> bool:
     text = str(answer).strip()
-    if f" {' '.join(keys_of(text))} " in f" {' '.join(keys_of(reply))} " and text[:1] != "-":
+    if (
+        f" {' '.join(keys_of(_POSSESSIVE.sub('', text)))} "
+        in f" {' '.join(keys_of(_POSSESSIVE.sub('', reply)))} "
+        and text[:1] != "-"
+    ):
         return True
     if number := read_number(text):
         return any(_is_rounded(Decimal(number.size), said) for said in _numbers(reply))

@@ -110,10 +110,12 @@ def save_weights(model: torch.nn.Module, folder: Path) -> None:
     (folder / WEIGHTS).write_bytes(save(halves))
 
 
-def load_weights(model: torch.nn.Module, folder: Path) -> None:
+def load_weights(model: torch.nn.Module, folder: Path, apart_from: str | None = None) -> None:
+    """Tensors whose names begin with `apart_from` belong to a part that runs elsewhere."""
     fix = "restore the folder or train again"
     try:
-        tensors = load_file(folder / WEIGHTS)
+        stored = load_file(folder / WEIGHTS).items()
+        tensors = {name: one for name, one in stored if name.partition(".")[0] != apart_from}
         if tensors.keys() != trained_tensors(model).keys():
             raise NlgError(f"{folder / WEIGHTS} does not fit its manifest; {fix}")
         model.load_state_dict(tensors, strict=False)

@@ -1,10 +1,11 @@
-"""An encoder-decoder for the CPU: merged, converted to CTranslate2 int8 once, and kept."""
+"""A model for the CPU: merged, converted to CTranslate2 int8 once, and kept."""
 
 import ctypes
 import gc
 import logging
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +20,23 @@ from nlg_plugin.models.seq2seq import AdaptedSeq2Seq
 logger = logging.getLogger(__name__)
 
 
+Convert = Callable[[Path, Path], None]
+"""From a model folder, into a folder that is not there yet."""
+
+
 def open_translator(folder: Path) -> Any:
+    return open_converted(folder, _convert_seq2seq, ctranslate2.Translator)
+
+
+def open_converted(folder: Path, convert: Convert, engine: Callable[[str], Any]) -> Any:
     try:
-        converted = _converted(folder)
+        converted = _converted(folder, convert)
         try:
-            return ctranslate2.Translator(str(converted))
+            return engine(str(converted))
         except (RuntimeError, ValueError, IndexError, MemoryError):
             logger.warning("The cached model %s is damaged; preparing it again.", converted)
             shutil.rmtree(converted)
-            return ctranslate2.Translator(str(_converted(folder)))
+            return engine(str(_converted(folder, convert)))
     except OSError as error:
         raise NlgError(
             f"cannot prepare a model ({first_line(error)}); "
@@ -56,7 +65,12 @@ class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: i
         return self._network.tokenizer
 
 
-def _converted(folder: Path) -> Path:
+def _convert_seq2seq(folder: Path, target: Path) -> None:
+    converter = _MergedConverter(Manifest.read(folder).base, AdaptedSeq2Seq.load(folder))
+    converter.convert(str(target), quantization="int8")
+
+
+def _converted(folder: Path, convert: Convert) -> Path:
     manifest = Manifest.read(folder)
     target = cache_folder() / f"{manifest.kind}-int8-{weights_digest(folder)}"
     if target.exists():
@@ -67,10 +81,8 @@ def _converted(folder: Path) -> Path:
             logger.info("Preparing the %s model from %s, once.", manifest.kind, manifest.base)
             partial = target.with_suffix(".part")
             shutil.rmtree(partial, ignore_errors=True)
-            network = AdaptedSeq2Seq.load(folder)
             with quietly():
-                _MergedConverter(manifest.base, network).convert(str(partial), quantization="int8")
+                convert(folder, partial)
             partial.rename(target)
-            del network
             give_back_memory()
     return target

@@ -142,10 +142,18 @@ def _lists_names(found: Found, voice: Voice) -> bool:
     naming = profile.hints.naming if profile.subject not in query.sought else ()
     dates = (column for column in query.sought if profile.measures.get(column) == "date")
     is_dated = not all(_all_share(found, column) for column in dates)
-    is_plain = query.focus in (profile.subject, *naming) and not (
+    # A question may ask for another column of more rows than there would be sentences for.
+    is_beside = rule.reads_question and not (rule.focus or query.sort or query.asked)
+    is_beside = is_beside and bool(query.focus) and found.total > MOST_SENTENCES
+    is_plain = (is_beside or query.focus in (profile.subject, *naming)) and not (
         rule.say or rule.plan or rule.brief
     )
-    return is_plain and (is_ranked(query) or is_dated or len(naming) > 1)
+    has_names = all(row.get(profile.subject) for row in found.rows) or not is_beside
+    others = (c for c in query.sought if c != profile.subject or c in query.parts)
+    varies = rule.reads_question and not all(
+        _all_share(found, c) or profile.pins(c, query.sought[c]) for c in others
+    )
+    return is_plain and has_names and (is_ranked(query) or is_dated or varies or len(naming) > 1)
 
 
 def _all_share(found: Found, column: str) -> bool:
@@ -165,7 +173,9 @@ def _several(found: Found, rows: tuple[Row, ...], voice: Voice) -> Message:
     query, samples = found.query, voice.samples
     subject, ranked = samples.profile.subject, is_ranked(query)
     if _lists_names(found, voice):
-        return Message(summaries.ranked_names(found, rows, samples), rows=rows, plan=(subject,))
+        ranking = summaries.ranked_names(found, rows, samples)
+        named = rows[-1:] if ranking[0].key == "placed" else rows
+        return Message(ranking, rows=named, plan=(subject,))
     stated = [samples.hints.facts(row) for row in rows]
     if (
         not ranked

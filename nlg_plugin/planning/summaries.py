@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import join_list, number_word, plural
+from nlg_plugin.english.terms import PLACES
 from nlg_plugin.planning import no_answer, things
 from nlg_plugin.planning.found import Found, is_ranked
 from nlg_plugin.planning.message import Line, line
@@ -48,6 +49,8 @@ def names_with_sizes(query: Query, rows: Sequence[Row], samples: Samples) -> lis
 
 def _measure(query: Query, samples: Samples) -> str:
     """The column whose cell is shown beside each name."""
+    if query.focus and query.focus not in (samples.profile.subject, *samples.hints.naming):
+        return query.focus
     ranged = [*([query.sort.column] if query.sort else []), *(c.column for c in query.comparisons)]
     dated = (c for c in query.sought if samples.profile.measures.get(c) == "date")
     return next(iter([*ranged, *dated]), samples.profile.subject)
@@ -100,6 +103,10 @@ def ranked_names(found: Found, rows: Sequence[Row], samples: Samples) -> tuple[L
     if len(rows) == 1:
         key = "tied" if found.is_tied else "best" if best and has_noun else "top"
         return (Line(key if sizes[0] else "first", values),)
+    is_apart = len({kind.size(cell or "") for cell in cells}) == query.limit and not found.is_tied
+    if query.wants_last and is_apart and len(rows) < len(PLACES) and (size := sizes[-1]):
+        last = {"name": names[-1], "size": _at(size), "order": order(query.sort, samples, 1)}
+        return (Line("placed", values | last | {"place": PLACES[len(rows)]}),)
     ranking = Line("bests" if best and has_noun else "tops", values)
     return (ranking, line("others_tie")) if found.is_tied else (ranking,)
 

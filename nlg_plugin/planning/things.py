@@ -87,6 +87,8 @@ def noun_for(column: str | None, samples: Samples) -> str:
         return origin.noun
     noun = hints.column_label(column).removesuffix(" name") if column else "name"
     names_rows = hints.row and column == profile.subject and not samples.repeats
+    if column == profile.subject and noun.endswith(" ID") and not names_rows:
+        return noun.removesuffix(" ID")
     if noun in ("name", "title", "ID") or names_rows:
         return "entry" if samples.repeats and not column and not hints.row else hints.noun
     return noun

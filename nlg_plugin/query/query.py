@@ -117,6 +117,7 @@ class Query:
     group: str | None = None  # the column for each of whose values it counts or aggregates
     asked: tuple[str, ...] = ()  # all that is asked for, in order, if that is several columns
     beside: tuple[str, ...] = ()
+    wants_last: bool = False  # of the first `limit`, as "the second highest" does
 
     @property
     def sought(self) -> dict[str, tuple[str, ...]]:

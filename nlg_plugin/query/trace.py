@@ -28,15 +28,18 @@ class Trace:
     answer: str | None = None
     models: str = ""
     attempts: tuple[Attempt, ...] = ()
+    sureness: float | None = None  # of the trained reader, if it read the question
 
     def worded(self, wording: "Trace") -> "Trace":
         """With what the models did."""
         looked_up = self.rule, self.table, self.scope, self.query, self.result, self.answer
-        return Trace(*looked_up, wording.models, wording.attempts)
+        return Trace(*looked_up, wording.models, wording.attempts, self.sureness)
 
     def lines(self) -> Iterator[str]:
         if self.query and self.result:
             yield from (f"rule: {self.rule}", f"table: {self.table}")
+            if self.sureness is not None:
+                yield f"reader: {self.sureness:.0%} sure"
             yield from (f"scope: {condition}" for condition in self.scope)
             yield from (
                 f"where: {condition}"

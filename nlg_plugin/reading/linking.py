@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from nlg_plugin.english.grammar import FUNCTION_WORDS, plural, singular, words_o
 from nlg_plugin.english.word_index import Candidate, Fidelity, best_of
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.reader.beliefs import Beliefs
-from nlg_plugin.models.reader.encoding import Span
+from nlg_plugin.models.reader.encoding import Array, Span
 from nlg_plugin.models.reader.marks import BOUNDS, VALUES, Mark
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.types import Family
@@ -27,7 +28,8 @@ MOST_VALUES = 300  # that part of a name may stand for
 _LONGEST, _COLUMNS_TRIED, _BEAM = 14, 4, 12
 _MAY_BE_VALUE = 0.08
 # Scores are logarithms of odds.
-_WHOLE, _GUESSED, _PIECE, _MISSING, _FINDS_ROWS = 2.0, -0.7, -1.0, -1.6, 2.0
+_WHOLE, _GUESSED, _LABELLED, _FINDS_ROWS = 1.0, -1.0, 3.0, 2.0
+_PIECE, _ADJOINING, _MISSING, _CLOSE = -0.5, -1.5, -1.0, 4.0
 
 
 class Piece(NamedTuple):
@@ -44,6 +46,11 @@ class Piece(NamedTuple):
     wider: Condition | None = None
 
 
+class Linked(NamedTuple):
+    pieces: Sequence[Piece]
+    sureness: float
+
+
 class _Path(NamedTuple):
     score: float
     pieces: tuple[Piece, ...]
@@ -55,16 +62,19 @@ class Linker:
         self._values, self._profile = rows.values, rows.profile
         self.index = self._values.words(rows.scope.columns)
 
-    def pieces(self, beliefs: Beliefs) -> list[Piece]:
-        paths = self._paths(beliefs)
-        close = [path for path in paths if path.score > paths[0].score - _FINDS_ROWS]
-        for path in close:
-            if not all(piece.conditions for piece in path.pieces):
-                break
-            for pieces in (path.pieces, *_widened(path.pieces)):
-                if self._finds_rows(pieces):
-                    return list(pieces)
-        return list(paths[0].pieces)
+    def link(self, beliefs: Beliefs) -> Linked:
+        paths, odds = self._paths(beliefs), dict[object, tuple[float, Sequence[Piece]]]()
+        for score, pieces in (path for path in paths if path.score > paths[0].score - _CLOSE):
+            missing = any(not piece.conditions for piece in pieces)
+            if (key := missing or frozenset(conditions_of(pieces))) in odds:
+                continue
+            ways = () if missing else (pieces, *_widened(pieces))
+            finding = next((way for way in ways if self._finds_rows(way)), None)
+            bonus = _FINDS_ROWS if missing or finding is not None else 0
+            odds[key] = math.exp(score - paths[0].score + bonus), finding or pieces
+        best, chosen = max(odds.values(), key=lambda pair: pair[0])
+        lead = best / max(best, sum(odd for key, (odd, _) in odds.items() if key is not True))
+        return Linked(chosen, min([lead, *(piece.sureness for piece in chosen)]))
 
     def _paths(self, beliefs: Beliefs) -> list[_Path]:
         """The likeliest ways to cut the question into values and other words, best first."""
@@ -79,36 +89,38 @@ class Linker:
                 if likely.mean() < 0.4 or not (likely[0] or likely[-1]):
                     continue
                 for score, piece in self._readings(beliefs, valued[start:end], start, end):
-                    paths += (_Path(p.score + score, (*p.pieces, piece)) for p in ending[start])
+                    paths += filter(None, (_longer(p, score, piece) for p in ending[start]))
             ending.append(heapq.nlargest(_BEAM, paths, key=lambda path: path.score))
         return ending[-1]
 
     def _readings(
-        self, beliefs: Beliefs, valued: np.ndarray, start: int, end: int
+        self, beliefs: Beliefs, valued: Array, start: int, end: int
     ) -> Iterator[tuple[float, Piece]]:
         """`valued` is `(words, columns)`, for these words alone."""
         span = beliefs.spans[start][0], beliefs.spans[end - 1][1]
-        text, as_any = beliefs.text[slice(*span)], valued.sum(1)
+        text, shares = beliefs.text[slice(*span)], valued.sum(0)[1:] / valued.sum()
         if not any(map(str.isalnum, text)):
             return
-        marks = {mark: float(beliefs.by_word([mark])[start:end].sum()) for mark in VALUES}
-        mark = max(marks, key=marks.__getitem__)
-        near = {Mark.BELOW: Mark.AT_MOST, Mark.ABOVE: Mark.AT_LEAST}
-        near |= {one: other for other, one in near.items()}
-        of_mark = (marks[mark] + marks.get(near.get(mark, Mark.NONE), 0)) / sum(marks.values())
-        shares = valued.sum(0)[1:] / valued.sum()
-        as_value = float(np.log(np.clip(as_any, 0.05, 1)).sum()) + _PIECE
+        mark, of_mark = _mark_of(beliefs, start, end)
+        as_value = float(np.log(np.clip(valued.sum(1), 0.05, 1)).sum()) + _PIECE
         for rank, at in enumerate(np.argsort(-shares, kind="stable")[:_COLUMNS_TRIED]):
             column, share = beliefs.columns[at + 1] or "", float(shares[at])
             piece = Piece(span, column, _OPERATORS[mark], (), of_mark)
             if rank == 0 and not FUNCTION_WORDS.issuperset(words_of(text) or ["0"]):
-                yield as_value + _MISSING - _PIECE * 0.5, piece
-            score = as_value + math.log(share + 0.02)
-            is_sized = self._profile.types[column].has_size
-            if is_sized and share > 0.05 and (found := self._sized(text, column, mark)):
-                yield score + 1, piece._replace(conditions=found, sureness=min(of_mark, share))
-            elif mark not in BOUNDS and (named := self._named(text, piece)):
+                yield as_value + _MISSING, piece
+            score = as_value + math.log(share + 0.005)
+            if self._profile.types[column].has_size:
+                is_labelled = self._is_labelled(beliefs.text, span, column)
+                if (share > 0.05 or is_labelled) and (found := self._sized(text, column, mark)):
+                    yield score + _WHOLE + _LABELLED * is_labelled, piece._replace(conditions=found)
+                    continue
+            if mark not in BOUNDS and (named := self._named(text, piece)):
                 yield score + named[0], named[1]
+
+    def _is_labelled(self, text: str, span: Span, column: str) -> bool:
+        """Whether the column's whole label stands just before the value: "sol 500"."""
+        own = words_of(self._samples.hints.column_label(column))
+        return bool(own) and re.findall(r"\w+", text[: span[0]].lower())[-len(own) :] == own
 
     def _sized(self, text: str, column: str, mark: Mark) -> tuple[Condition, ...]:
         operator, subject = _OPERATORS[mark], self._profile.subject
@@ -144,7 +156,9 @@ class Linker:
 
         alike = [one for one in found if one.fidelity >= min(best[0].fidelity, Fidelity.FORM)]
         wider = condition(alike) if len(best) < len(alike) <= MOST_VALUES else None
-        score = _WHOLE * best[0].share + _GUESSED * (best[0].fidelity is Fidelity.GUESS)
+        score = _WHOLE * best[0].share * min(len(text.split()), 3) + _GUESSED * (
+            best[0].fidelity is Fidelity.GUESS
+        )
         return score, piece._replace(conditions=(condition(best),), wider=wider)
 
     def _candidates(self, text: str, column: str) -> list[Candidate]:
@@ -161,6 +175,23 @@ class Linker:
             return bool(self._rows.run(query).rows)
         except Incomparable:
             return True  # the look-up will say so
+
+
+def _mark_of(beliefs: Beliefs, start: int, end: int) -> tuple[Mark, float]:
+    """With the belief in it. Whether a bound includes its own value shows in the reply."""
+    marks = {mark: float(beliefs.by_word([mark])[start:end].sum()) for mark in VALUES}
+    kin = [(Mark.IS,), (Mark.NOT,), (Mark.BELOW, Mark.AT_MOST), (Mark.ABOVE, Mark.AT_LEAST)]
+    belief, likeliest = max((sum(marks[mark] for mark in some), some) for some in kin)
+    return max(likeliest, key=marks.__getitem__), belief / sum(marks.values())
+
+
+def _longer(path: _Path, score: float, piece: Piece) -> _Path | None:
+    """Two values of one column have a word or a comma between them."""
+    if path.pieces and (last := path.pieces[-1]).span[1] + 1 >= piece.span[0]:
+        if last.column == piece.column:
+            return None
+        score += _ADJOINING
+    return _Path(path.score + score, (*path.pieces, piece))
 
 
 def _widened(pieces: tuple[Piece, ...]) -> Iterator[tuple[Piece, ...]]:

@@ -49,3 +49,4 @@ class Reading:
     claim: Claim | None = None
     objection: Objection | None = None
     sureness: float = 0.0
+    is_of_all: bool = False  # it needs no row to be named: "which brands do you carry"

@@ -25,6 +25,8 @@ def sized(
     """Nothing, if the words are no value of that kind."""
     kind, measure = rows.profile.types[column], rows.profile.measures.get(column)
     if measure in ("year", "date") and (first := decade(text)) is not None:
+        if measure == "date" and operator is Operator.IS:
+            return (Condition(column, operator, (f"{first} to {first + 9}",)),)
         ends = {Operator.AT_LEAST: first, Operator.AT_MOST: first + 9}
         ends |= {Operator.BELOW: first, Operator.ABOVE: first + 9}
         wanted = (Operator.AT_LEAST, Operator.AT_MOST) if operator is Operator.IS else (operator,)

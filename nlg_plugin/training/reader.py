@@ -22,6 +22,7 @@ from nlg_plugin.training.spider import from_spider
 
 _OF_ONE_TABLE = 14  # questions in a batch
 _PUBLIC = {"wikisql": from_wikisql, "wikitablequestions": from_wikitables, "spider": from_spider}
+_SHARPNESS = 20
 _MARKS, _AIMS = list(Mark), list(Aim)
 
 
@@ -81,8 +82,8 @@ def _loss(network: ReaderNetwork, batch: Sequence[Lesson], step: int) -> torch.T
     places = {column: 0 for one in seen for column in one.columns}
     places = {column: at for at, column in enumerate(places)}
     chosen = adapters.padded([[places[c] for c in one.columns] for one in seen], 0, device)
-    columns = network.read_columns(list(places))[chosen]
-    logits = network(seen, network.read_words([one.words for one in seen]), columns)
+    columns = network.reading.columns(list(places))[chosen]
+    logits = network(seen, network.reading.words([one.words for one in seen]), columns)
 
     allowed = torch.zeros(logits.words.shape, dtype=torch.bool)
     judged = torch.zeros(logits.columns.shape)
@@ -100,5 +101,17 @@ def _loss(network: ReaderNetwork, batch: Sequence[Lesson], step: int) -> torch.T
     )
     aims = torch.tensor([_AIMS.index(lesson.aim) for lesson in batch], device=device)
     of_aims = functional.cross_entropy(logits.aims, aims, reduction="sum")
-    loss: torch.Tensor = (of_words / 2 + of_columns + of_aims) / len(batch)
+    of_likeness = _contrast(logits.cosines, batch)
+    loss: torch.Tensor = (of_words / 2 + of_columns + of_aims + of_likeness) / len(batch)
+    return loss
+
+
+def _contrast(cosines: torch.Tensor, batch: Sequence[Lesson]) -> torch.Tensor:
+    """Teaches the encoder directly that the words which ask for a column are like its label."""
+    loss = cosines.new_zeros(())
+    for at, lesson in enumerate(batch):
+        for option in sorted(option for option in lesson.judged if option[1]):
+            if words := [word for word, options in enumerate(lesson.words) if option in options]:
+                likeness = cosines[at, words, : len(lesson.seen.columns)].mean(0) * _SHARPNESS
+                loss = loss - likeness.log_softmax(-1)[option[1] - 1]
     return loss

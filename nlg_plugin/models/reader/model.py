@@ -8,6 +8,7 @@ from pathlib import Path
 
 import torch
 from torch.nn import functional
+from transformers import AutoConfig, AutoTokenizer
 
 from nlg_plugin.english.grammar import content_stems
 from nlg_plugin.english.word_index import Link, WordIndex
@@ -15,7 +16,10 @@ from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.models.reader import encoding
 from nlg_plugin.models.reader.beliefs import Beliefs
+from nlg_plugin.models.reader.cpu_engine import CpuEngine
+from nlg_plugin.models.reader.encoder import Encoder
 from nlg_plugin.models.reader.encoding import Column
+from nlg_plugin.models.reader.grid import Grid
 from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.models.reader.network import ReaderNetwork
 
@@ -24,17 +28,27 @@ _MOST_KEPT, _READ_AT_ONCE = 20_000, 64  # columns
 
 
 class Reader:
-    def __init__(self, network: ReaderNetwork, threshold: float) -> None:
-        self._network, self.threshold = network, threshold
+    def __init__(self, encoder: Encoder, grid: Grid, threshold: float) -> None:
+        self._encoder, self._grid, self.threshold = encoder, grid, threshold
         self._columns: dict[tuple[str, str], torch.Tensor] = {}
         self._lock = threading.Lock()
-        # `ask` tries one question on every table.
-        self._words = lru_cache(maxsize=16)(lambda words: network.read_words([list(words)]))
+        # One question may be tried on several tables.
+        self._words = lru_cache(maxsize=16)(lambda words: encoder.words([list(words)]))
 
     @classmethod
     def load(cls, folder: Path) -> "Reader":
-        network = ReaderNetwork.load(folder).to(adapters.pick_device())
-        return cls(network, Manifest.read(folder).threshold or 0.5)
+        manifest, device = Manifest.read(folder, "reader"), adapters.pick_device()
+        config, threshold = (
+            adapters.pretrained(AutoConfig, manifest.base),
+            manifest.threshold or 0.5,
+        )
+        if device.type != "cpu" or config.model_type != "mpnet":
+            network = ReaderNetwork.load(folder).to(device)
+            return cls(network.reading, network, threshold)
+        grid = Grid(config.hidden_size).eval()
+        adapters.load_weights(grid, folder, apart_from="encoder")
+        tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        return cls(Encoder(tokenizer, CpuEngine(folder)), grid, threshold)
 
     def prepare(self, columns: Sequence[Column]) -> None:
         for start in range(0, len(columns), _READ_AT_ONCE):
@@ -51,8 +65,8 @@ class Reader:
                 kept = _likeliest(text, words[0], columns, vectors, links)
                 columns, vectors = [columns[at] for at in kept], vectors[kept]
             seen = encoding.see(text, spans, table, columns, links)
-            aims, of_words, of_columns = (
-                p[0].cpu() for p in self._network([seen], words, vectors[None])
+            aims, of_words, of_columns, _ = (
+                p[0].cpu() for p in self._grid([seen], words, vectors[None])
             )
             return Beliefs(
                 text,
@@ -67,7 +81,7 @@ class Reader:
         if len(self._columns) > _MOST_KEPT:
             self._columns.clear()
         if new := [column for column in columns if column.text not in self._columns]:
-            read = self._network.read_columns(new)
+            read = self._encoder.columns(new)
             self._columns.update(zip((column.text for column in new), read, strict=True))
         return torch.stack([self._columns[column.text] for column in columns])
 

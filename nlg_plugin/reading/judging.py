@@ -1,0 +1,74 @@
+"""Weighs the reader's beliefs against each other, and keeps account of how sure the outcome is."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from nlg_plugin.models.reader.beliefs import Beliefs
+from nlg_plugin.models.reader.encoding import Span
+from nlg_plugin.models.reader.marks import Mark
+
+_WORTH_A_THOUGHT = 0.05
+_BOTH = 0.9  # the belief in each of two columns that the same words ask for, as "coordinates" do
+_SAME_WORDS = 0.5
+
+
+class Option(NamedTuple):
+    """No column, with `Mark.ASKED` or `Mark.BEYOND`, is something that the table lacks."""
+
+    mark: Mark
+    column: str | None
+    belief: float
+
+    @property
+    def odds(self) -> float:
+        return self.belief / max(1 - self.belief, 0.005)
+
+
+class Choice(NamedTuple):
+    """What some words may mean, likeliest first."""
+
+    options: Sequence[Option]
+    span: Span
+
+    @property
+    def best(self) -> Option:
+        return self.options[0]
+
+    @property
+    def lead(self) -> float:
+        """That the best is right, if one of them is."""
+        return self.best.odds / sum(option.odds for option in self.options)
+
+    @property
+    def is_meant(self) -> float:
+        """That one of them is."""
+        odds = sum(option.odds for option in self.options)
+        return odds / (1 + odds)
+
+
+def choices(beliefs: Beliefs, marks: Sequence[Mark], without: Collection[str] = ()) -> list[Choice]:
+    """One for each stretch of words that may have one of the marks, likeliest first."""
+    options = [
+        Option(mark, column, belief)
+        for mark in marks
+        for column, belief in beliefs.by_column(mark).items()
+        if belief > _WORTH_A_THOUGHT and column not in without
+    ]
+    rivals: list[list[Option]] = []
+    for option in sorted(options, key=lambda option: -option.belief):
+        is_own = option.mark is Mark.ASKED and option.column and option.belief > _BOTH
+        alike = (some for some in rivals if _overlap(beliefs, some[0], option) > _SAME_WORDS)
+        if not is_own and (some := next(alike, None)):
+            some.append(option)
+        else:
+            rivals.append([option])
+    return [Choice(some, beliefs.place(some[0].mark, some[0].column)) for some in rivals]
+
+
+def _overlap(beliefs: Beliefs, one: Option, other: Option) -> float:
+    """The cosine between the words that have each."""
+    a, b = (
+        beliefs.by_word([option.mark])[:, beliefs.columns.index(option.column)] ** 0.5
+        for option in (one, other)
+    )
+    return float(a @ b / max(((a @ a) * (b @ b)) ** 0.5, 1e-12))

@@ -1,0 +1,235 @@
+"""From the reader's marks to the reply. A stand-in believes the marks that a test writes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from bots import bot_with, execute
+
+from nlg_plugin.models.reader.beliefs import Beliefs
+from nlg_plugin.models.reader.encoding import spans_of
+from nlg_plugin.models.reader.marks import OF_COLUMNS, Aim, Mark
+from nlg_plugin.training.marked import marked
+
+HOTELS = """name,town,price,pets,opened,facilities
+Harbour View Inn,Whitby,$95,yes,1984-05-02,pool;bar
+The Old Mill,York,$120,no,2019-03-08,bar
+Mill Street Rooms,York,$55,yes,2001-07-30,gym;bar
+Fjord Lodge,"Bergen, Norway",$180,yes,1988-11-12,pool;gym
+"""
+OPEN = "rules: [{response: utter_kb, table: hotels}, {response: utter_more, more: true}]"
+
+
+class Marker:
+    threshold = 0.6
+
+    def __init__(self):
+        self.lines, self.doubts, self.links = {}, {}, []
+
+    def read(self, text, table, columns, index):
+        aim, line = self.lines[text]
+        names, spans = [None, *(column.name for column in columns)], spans_of(text)
+        self.links.append(index.links(text.lower().split()))
+        of_words = np.zeros((len(spans), len(names), len(Mark)), np.float32)
+        of_columns = np.zeros((len(names), len(OF_COLUMNS)), np.float32)
+        of_words[:, 0, 0] = 1
+        for start, end, mark, column in marked(line, aim, Anything()).spans:
+            words = [at for at, span in enumerate(spans) if start <= span[0] < end]
+            of_words[words] = 0
+            for name, belief in self.doubts.get(column, {column: 0.99}).items():
+                at = names.index(name) if name in names else 0
+                of_words[words, at, list(Mark).index(mark)] = belief
+                if mark in OF_COLUMNS:
+                    of_columns[at, OF_COLUMNS.index(mark)] = belief
+        aims = {one: float(one is aim) for one in Aim}
+        return Beliefs(text, spans, names, aims, of_words, of_columns)
+
+
+class Anything:
+    def __contains__(self, _):
+        return True
+
+
+class Bot:
+    def __init__(self, rules, **options):
+        self.marker, self.chat = Marker(), bot_with(rules, **options)
+        [served] = self.chat.pipelines
+        readers = served.pipeline.readers._replace(trained=self.marker)
+        served.pipeline = replace(served.pipeline, readers=readers)
+
+    def say(self, line, **options):
+        aim, line = line.split(": ", 1)
+        text = marked(line, Aim(aim), Anything()).text
+        self.marker.lines[text] = Aim(aim), line
+        return self.chat.say(text, **options)
+
+    def text(self, line, **options):
+        return self.say(line, **options)["text"]
+
+
+@pytest.fixture
+def hotels(cli, write):
+    cli("kb", "load", write("hotels.csv", HOTELS))
+
+
+@pytest.fixture
+def bot(hotels):
+    return Bot(OPEN)
+
+
+REPLIES = [
+    ("get: [how much|?price] is [harbor view|=name]", "The price of Harbour View Inn is $95."),
+    (
+        "get: [where|?town] and [how much|?price] is [fjord|=name]",
+        "Fjord Lodge has a price of $180 and is in Bergen, Norway.",
+    ),
+    ("get: [hotels|?name] in [bergen|=town]", "The one in Bergen, Norway is Fjord Lodge."),
+    (
+        "get: [any|?name] under [a hundred bucks|<price] that [take dogs|+pets]",
+        'I found 2 hotels with a price below 100 that are marked as "pets": Harbour View'
+        " Inn ($95) and Mill Street Rooms ($55).",
+    ),
+    (
+        "get: [which|?name] are not in [york|!town]",
+        "I found 2 hotels outside York: Harbour View Inn (Whitby) and Fjord Lodge (Bergen,"
+        " Norway).",
+    ),
+    (
+        "get: [which|?name] have a [gym|=facilities]",
+        "I found 2 hotels with the facilities gym: Mill Street Rooms and Fjord Lodge.",
+    ),
+    (
+        "get: [which|?name] opened in [the eighties|=opened]",
+        "I found 2 hotels opened from January 1, 1980 to December 31, 1989: Harbour View"
+        " Inn (May 2, 1984) and Fjord Lodge (November 12, 1988).",
+    ),
+    (
+        "get: [anything|?name] cheaper than [harbour view|<price]",
+        "The one with a price of $55 is Mill Street Rooms.",
+    ),
+    (
+        "get: [cheapest|_price] [mill|=name]",
+        'Mill Street Rooms is the cheapest hotel with "mill" in the name, at $55.',
+    ),
+    ("get: the [second|%] [dearest|^price]", "The Old Mill has the second highest price, at $120."),
+    (
+        "get: [which|?name] is [older|_opened], [fjord|=name] or [old mill|=name]",
+        'Fjord Lodge (November 12, 1988) has an earlier "opened" date than The Old Mill'
+        " (March 8, 2019).",
+    ),
+    (
+        "get: which [towns|?town] do you cover",
+        "The towns of the hotels are Whitby, York and Bergen, Norway.",
+    ),
+    ("count: how many in [york|=town]", "I found 2 hotels in York."),
+    ("count: how many [towns|?town] are there", "I found 3 towns."),
+    ("count: [which town|@town] has the [most|^*] hotels", "York has the most hotels, with 2."),
+    (
+        "sum: [fjord|=name] and [old mill|=name] [cost|?price] together",
+        "The total price of the two hotels with the name Fjord Lodge or The Old Mill is $300.",
+    ),
+    ("is: is [fjord|=name] over [$150|>price]", "Yes, the price of Fjord Lodge is $180."),
+    ("is: does [old mill|=name] [take dogs|+pets]", 'No, The Old Mill is not marked as "pets".'),
+    ("is: is [old mill|=name] in [Paris|=town]", "The Old Mill is in York."),
+    (
+        "get: [how much|?price] is the [mill|=name]",
+        "Did you mean The Old Mill or Mill Street Rooms?",
+    ),
+    (
+        "get: [how much|?price] is [Mountain View Inn|=name]",
+        'I couldn\'t find "Mountain View Inn".',
+    ),
+    (
+        "get: who is the [chef|?] at [fjord|=name]",
+        'Sorry, I have no information on "chef". I can tell you the town, the price or the pets.',
+    ),
+    ("get: [which|?name] in [york|=town] have a [terrace|~]", 'Sorry, I can\'t check "terrace".'),
+    (
+        "get: [which|?name] are in [york|=town] or [$95|=price]",
+        'Sorry, I can\'t check "york or $95".',
+    ),
+    ("get: [how much|?price] is it", "Which hotel do you mean?"),
+    ("other: sing me a song", "Sorry, I can't help with that. You can ask me about hotels."),
+]
+
+
+@pytest.mark.parametrize(("line", "reply"), REPLIES)
+def test_a_marked_question(bot, line, reply):
+    assert bot.text(line) == reply
+
+
+def test_it_asks_only_between_close_columns(bot):
+    bot.marker.doubts = {"price": {"price": 0.5, "opened": 0.45, "town": 0.06}}
+    asking = bot.say("get: [what about the figure|?price] for [fjord|=name]")
+    assert [button["title"] for button in asking["buttons"]] == ["price", "opened"]
+    assert "$180" in bot.chat.click(asking, "price")["text"]
+
+
+def test_a_name_in_doubt_is_settled_by_a_few_words(bot):
+    bot.say("get: [how much|?price] is the [mill|=name]")
+    assert "$120" in bot.text("about: the [old mill|=name]")
+
+
+def test_the_reading_that_finds_rows_wins(bot):
+    bot.marker.doubts = {"name": {"name": 0.6, "town": 0.39}}
+    assert "$95" in bot.text("get: [how much|?price] in [whitby|=name]")
+
+
+def test_a_question_is_repeated_with_its_ranking(bot):
+    bot.say("get: [cheapest|_price] in [whitby|=town]")
+    reply = bot.text("again: and in [york|=town]")
+    assert "Mill Street Rooms" in reply and "Old Mill" not in reply
+
+
+def test_a_follow_up_is_about_the_last_row(bot):
+    bot.say("get: [how much|?price] is [fjord|=name]")
+    assert "Bergen" in bot.text("get: and [where|?town] is it")
+
+
+def test_a_rule_keeps_its_focus_and_its_columns(hotels):
+    bot = Bot("rules: [{response: utter_kb, table: hotels, focus: town}]")
+    assert "Whitby" in bot.text("get: [where|?] is [harbour|=name]")
+    assert "$" not in bot.text("get: [how much|?price] is [harbour|=name]")
+
+
+def test_an_entity_may_be_part_of_a_name_and_a_binding_value_may_not(hotels):
+    bot = bot_with("rules: [{response: utter_kb, table: hotels, where: {name: h}, focus: price}]")
+    assert "$95" in bot.text("how much", h="harbour view")
+    assert bot.text("how much", h="mill").startswith("Did you mean ")
+    assert "$" not in bot.text("how much", arguments={"h": "harbour view"})
+
+
+def test_another_owners_words_are_not_linked(cli, write):
+    cli("kb", "load", write("orders.csv", "item,customer,total\nRed Kite,a,5\nRed Wagon,b,7\n"))
+    bot = Bot(
+        "{tables: {orders: {owner: {customer: me}}}, rules: [{response: utter_kb, table: orders}]}"
+    )
+    asked = {"arguments": {"me": "a"}}
+    assert bot.text("get: [cost|?total] of [wagon|=item]", **asked) == 'I couldn\'t find "wagon".'
+    assert bot.marker.links == [{}]
+    assert "Red Kite" in bot.text("get: [cost|?total] of [red|=item]", **asked)
+
+
+@pytest.fixture
+def shop():
+    execute(
+        url := "sqlite:///shop.db",
+        "create table makers (id integer primary key, name text, country text)",
+        "create table products (name text, price real, maker_id integer references makers(id))",
+        "insert into makers values (1, 'Acme Foods', 'Norway'), (2, 'Bolt Tea', 'Kenya')",
+        "insert into products values ('Green Chai', 4, 2), ('Salt Cod', 9, 1)",
+    )
+    return url
+
+
+def test_a_question_picks_its_table_and_follows_one_link(shop):
+    bot = Bot("rules: [{response: utter_kb, tables: [products, makers]}]", db=shop)
+    assert "Kenya" in bot.text("get: [which country|?makers.country] is [chai|=name] from")
+    assert "Norway" in bot.text("get: [where|?country] is [acme|=name]")
+    assert bot.text("count: how many makers are there") == "I found 2 makers."
+
+
+def test_no_link_is_followed_to_a_table_that_the_rule_leaves_out(shop):
+    rules = "rules: [{response: utter_kb, table: products}, {response: utter_staff, table: makers}]"
+    reply = Bot(rules, db=shop).text("get: [which country|?makers.country] is [chai|=name] from")
+    assert reply.startswith("Sorry, I have no information on")
