@@ -18,6 +18,7 @@ from nlg_plugin.models.phrases.selector import Selector
 from nlg_plugin.models.reader.beliefs import ReaderModel
 from nlg_plugin.pipeline import Pipeline
 from nlg_plugin.rasa.domain import Domain, read_domain
+from nlg_plugin.rasa.project_files import Paths
 from nlg_plugin.rules.reader import read_rules
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.wording.approved import ApprovedWording, read_approved
@@ -176,7 +177,7 @@ def _own_models(folder: Path | None) -> dict[str, Path]:
 def build_pipeline(
     knowledge: Knowledge,
     *,
-    domain: Path | None = None,
+    domain: Paths | None = None,
     wording: Path | None = None,
     models: Path | None = None,
     use_models: bool = True,

@@ -46,15 +46,15 @@ class Pipeline:
 
     def respond(self, turn: Turn) -> Body:
         """A body that Rasa accepts, whatever fails: an error would corrupt the dialogue."""
-        rule = self.rules.match(turn.response, turn.intent)
+        rule = self.rules.match(turn.response, turn.intent, turn.stack.flows)
         try:
             if rule:
                 return self.word(rule, turn, self.message(rule, turn), self.writer)
             if body := self._from_domain(turn):
                 return body
             logger.warning(
-                "No rule or domain variation fits %.80r (intent %.80r); sent nothing.",
-                *(turn.response, turn.intent),
+                "No rule or domain variation fits %.80r (intent %.80r, flow %.200r); sent nothing.",
+                *(turn.response, turn.intent, turn.stack.flows),
             )
             return {}
         except Exception as error:

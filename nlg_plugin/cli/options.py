@@ -19,7 +19,10 @@ db = click.option(
 )
 rules = click.option("--rules", type=PATH, help="Rules file.")
 domain = click.option(
-    "--domain", type=PATH, help="Rasa domain: a file, a folder or a model archive."
+    "--domain",
+    type=PATH,
+    multiple=True,
+    help="Rasa domain: a file, a project's folder or a model archive. May be repeated.",
 )
 wording = click.option("--wording", type=PATH, help="File of approved wording.")
 models = click.option("--models", type=PATH, help="Folder of your own trained models.")

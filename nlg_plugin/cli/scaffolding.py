@@ -28,11 +28,13 @@ from nlg_plugin.errors import NlgError
     type=click.IntRange(1, 65535),
     help="Port that `serve` will use.",
 )
+@click.option("--calm", is_flag=True, help="Write flows for Rasa Pro, in place of intents.")
 def init(
     files: tuple[Path, ...],
     db: str | None,
     folder: Path,
     port: int,
+    calm: bool,
     table: str | None,
     **reading: Any,
 ) -> None:
@@ -41,11 +43,13 @@ def init(
 
     if bool(files) == bool(db):
         raise NlgError("there must be one source; name some files, or else pass --db URL")
-    refuse_overwriting(folder)
+    refuse_overwriting(folder, has_flows=calm)
     url = db or f"sqlite:///{folder / 'nlg.db'}"
     try:
         names = _tables_of(db, table) if db else _loaded(files, folder, url, table, reading)
-        hidden = open_kb(url).read(lambda snapshot: write_project(snapshot, names, folder, port))
+        hidden = open_kb(url).read(
+            lambda snapshot: write_project(snapshot, names, folder, port, has_flows=calm)
+        )
     except OSError as error:
         raise NlgError(
             f"cannot write to {folder} ({error.strerror}); pass another --dir"
@@ -55,9 +59,12 @@ def init(
             f"Hid the columns that look personal or secret: {', '.join(hidden)}. "
             "To show one, set its `hidden` to false in nlg_rules.yml."
         )
-    serve = f"nlg-plugin serve{' --db URL' * bool(db)} --rules nlg_rules.yml --domain domain.yml"
+    domain = "." if calm else "domain.yml"
+    serve = f"nlg-plugin serve{' --db URL' * bool(db)} --rules nlg_rules.yml --domain {domain}"
     click.echo(f"Wrote a Rasa project to {folder}. In that folder, run each in its own terminal:")
     click.echo(f"  {serve}{f' --port {port}' * (port != 5056)}\n  rasa train && rasa shell")
+    if calm:
+        click.echo("Rasa Pro needs its licence, and a key for the LLM that config.yml chooses.")
 
 
 def _tables_of(db: str, table: str | None) -> list[str]:

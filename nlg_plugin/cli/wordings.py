@@ -73,7 +73,7 @@ def draft(
 def check(
     db: str | None,
     rules: Path | None,
-    domain: Path | None,
+    domain: tuple[Path, ...],
     wording: Path | None,
     approved_only: bool,
 ) -> None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from nlg_plugin.dialogue import flow_choices, set_slots
 from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW, Turn
 from nlg_plugin.planning.message import Button
@@ -15,6 +16,8 @@ def choice(
     title: str, row: Mapping[str, str], focus: str | None, access: Access, turn: Turn
 ) -> Button:
     """Asks the same intent again. The payload holds all that a later answer needs."""
+    if in_flow := flow_choices.payload(flow_choices.Choice(title, row, focus), access, turn):
+        return {"title": " ".join(title.split()), "payload": in_flow}
     named = {
         hole.name: row[hole.column]
         for hole in access.open_holes
@@ -53,6 +56,8 @@ def of_rule(
                 sent = (
                     escaped if texts[1].startswith("/") else [cell.lstrip("/") for cell in stored]
                 )
+                if set_slots.is_payload(texts[1]):
+                    sent = [set_slots.as_value(cell) for cell in stored]
                 button = {
                     "title": title.join(cells.__getitem__),
                     "payload": payload.join(sent.__getitem__),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from nlg_plugin.dialogue import flow_choices
 from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.carrying import carried_over
 from nlg_plugin.dialogue.history import Spoken, values_when_spoken
@@ -48,8 +49,10 @@ class Context:
             return Given(self._query(overlaid(fresh, picked)))
         if rule.holes and all(filling.fresh for filling in access.open_holes.values()):
             return Given(self._query(fresh))
-        if rule.holes and self._slots_are_this_turns():
-            given: Given | Message = Given(self._query(fresh), self._remembered())
+        if collected := self._collected():
+            given = self._in_flow(fresh, collected)
+        elif rule.holes and self._slots_are_this_turns():
+            given = Given(self._query(fresh), self._remembered())
         else:
             given = self._with_holes(fresh) if rule.holes else self._from_question()
         if isinstance(given, Message) or given.query.conditions or given.context:
@@ -64,10 +67,16 @@ class Context:
     @property
     def picked(self) -> Conditions:
         """What a button chose, as far as one of ours could have offered it."""
-        if not (row := self.turn.picked_row):
+        choice = flow_choices.chosen(self.access, self.turn)
+        if not (row := choice.row if choice else self.turn.picked_row):
             return ()
         offered = self.access.rows.scope.named - {c.column for c in self.access.bound}
         return seeking({column: [cell] for column, cell in row.items() if column in offered})
+
+    @property
+    def picked_column(self) -> str | None:
+        choice = flow_choices.chosen(self.access, self.turn)
+        return choice.column if choice else self.turn.picked_column
 
     @property
     def spoken(self) -> Spoken | None:
@@ -139,6 +148,17 @@ class Context:
             for hole, filling in self.access.open_holes.items()
             if filling.remembered and not filling.fresh
         )
+
+    def _collected(self) -> Conditions:
+        holes = self.access.open_holes.items() if self.turn.stack.is_in_users_flow else ()
+        return tuple(h.filled_by_user(f.remembered) for h, f in holes if f.is_answer)
+
+    def _in_flow(self, fresh: Conditions, collected: Conditions) -> Given | Message:
+        """Only the message that starts a flow is a question, and may give what the flow lacks."""
+        is_whole = all(f.fresh or f.is_answer for f in self.access.open_holes.values())
+        if self.turn.stack.is_new and not is_whole:
+            return self._with_holes((*fresh, *collected))
+        return Given(self._query((*fresh, *collected)), self._remembered())
 
     def _slots_are_this_turns(self) -> bool:
         """A form or an action has just run, so the user's last words are not the question."""

@@ -39,7 +39,7 @@ class Binding(NamedTuple):
 
 
 class Open(NamedTuple):
-    """From the user: in this turn, or else earlier. A form's answer is never dropped."""
+    """From the user: in this turn, or else earlier. An answer to a form or a flow is kept."""
 
     fresh: tuple[str, ...]
     remembered: tuple[str, ...]
@@ -58,7 +58,9 @@ def fill(hole: Hole, turn: Turn, declared: Declared, profile: Profile) -> Bindin
     if mappings is FilledBy.USER:
         return _open(entity, slot, turn)
     if mappings is FilledBy.CODE:
-        is_answer = not is_guarded and turn.slot_events.setters.get(slot) is Setter.FORM
+        setter = turn.slot_events.setters.get(slot)
+        is_collected = setter is Setter.COMMAND and slot not in turn.slot_events.from_code
+        is_answer = not is_guarded and (setter is Setter.FORM or is_collected)
         return _open(entity, slot, turn) if is_answer else _bound_to(slot, turn)
     if mappings is None and slot not in turn.slots and (declared.slots or declared.entities):
         is_entity = hole.takes_entity and hole.name in declared.entities
@@ -83,7 +85,7 @@ def owner_values(slot: str, turn: Turn, declared: Declared) -> tuple[str, ...]:
 def _guarded_by_events(entity: tuple[str, ...], slot: str, turn: Turn) -> Binding | Open:
     """It binds unless the events show that the user, and only the user, sets it."""
     events = turn.slot_events
-    if events.setters.get(slot) not in (Setter.USER, Setter.FORM):
+    if events.setters.get(slot) not in (Setter.USER, Setter.FORM, Setter.COMMAND):
         return _bound_to(slot, turn)
     if slot in events.from_code:
         return Binding(texts_of(events.from_code[slot], None) if turn.slots.get(slot) else ())
@@ -93,7 +95,7 @@ def _guarded_by_events(entity: tuple[str, ...], slot: str, turn: Turn) -> Bindin
 def _by_events(hole: Hole, entity: tuple[str, ...], turn: Turn, profile: Profile) -> Binding | Open:
     slot, events = hole.slot or "", turn.slot_events
     setter = events.setters.get(slot)
-    if setter is Setter.CODE:
+    if setter is Setter.CODE or (setter is Setter.COMMAND and events.from_code.get(slot)):
         return _bound_to(slot, turn)
     if setter or entity or hole.name in events.entities:
         return _open(entity, slot, turn)
@@ -105,12 +107,23 @@ def _by_events(hole: Hole, entity: tuple[str, ...], turn: Turn, profile: Profile
 
 
 def _bound_to(slot: str, turn: Turn) -> Binding:
-    return Binding(texts_of(turn.slots.get(slot), None))
+    """`/SetSlots` reaches any slot that a flow collects, whatever its mappings. It binds none."""
+    value, events = turn.slots.get(slot), turn.slot_events
+    if value is not None and events.setters.get(slot) is Setter.COMMAND:
+        value = events.from_code.get(slot)
+    return Binding(texts_of(value, None))
 
 
 def _open(entity: tuple[str, ...], slot: str, turn: Turn) -> Open:
     remembered = texts_of(turn.slots.get(slot))
-    is_answer = (
-        bool(remembered and not entity) and turn.slot_events.setters.get(slot) is Setter.FORM
-    )
+    is_kept = turn.slot_events.setters.get(slot) is Setter.FORM or _is_the_flows(slot, turn)
+    is_answer = bool(remembered and not entity) and is_kept
     return Open(entity, remembered, is_answer)
+
+
+def _is_the_flows(slot: str, turn: Turn) -> bool:
+    """What an earlier flow or a passing entity left in a slot is only context."""
+    events, stack = turn.slot_events, turn.stack
+    if not stack.is_in_users_flow or (stack.is_new and slot not in turn.history.new_slots):
+        return False
+    return events.setters.get(slot) is Setter.COMMAND or slot not in events.entities

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from nlg_plugin.dialogue.flow_stack import commands_of
 from nlg_plugin.dialogue.history import MOST_EVENTS, applied_backwards
 from nlg_plugin.dialogue.texts import texts_of
 
 _REQUESTED = "requested_slot"
+_FROM_OUTSIDE = ("LLM", "CommandPayloadReader", "A2A_CLIENT")  # Rasa Pro's `filled_by`
 
 
 class Setter(Enum):
     USER = auto()  # a mapping, from the user's words
     FORM = auto()  # the same, in answer to a form
+    COMMAND = auto()  # a command of Rasa Pro, made from the user's words or payload
     COPY = auto()  # an action, with the value of the message's entity of that name
     CODE = auto()
 
@@ -40,8 +43,9 @@ def read_slot_events(events: Sequence[Any]) -> SlotEvents:
     said = (event for event in every if event["event"] == "user")
     names = frozenset(name for event in said for name, _ in _entities(event) or ())
     # A reset or a new session empties a slot, and does not make it the user's.
-    by_code = {name: setter for name, setter in ever.items() if setter is Setter.CODE}
-    return SlotEvents(by_code | setters, from_code, names)
+    # Nor does carrying it over make a command's value the developer's.
+    lasting = {name: s for name, s in ever.items() if s in (Setter.CODE, Setter.COMMAND)}
+    return SlotEvents(lasting | setters, from_code, names)
 
 
 def _replay(events: Iterable[dict[str, Any]]) -> tuple[dict[str, Setter], dict[str, Any]]:
@@ -61,11 +65,25 @@ def _replay(events: Iterable[dict[str, Any]]) -> tuple[dict[str, Setter], dict[s
             requested = value
         elif kind == "slot" and isinstance(name, str) and last:
             setter = _setter(name, value, message, requested, follows_message=last == "user")
+            if _is_commanded(event, message):
+                setter = Setter.COMMAND
             if texts_of(value):
                 setters[name] = setter
             if setter in (Setter.CODE, Setter.COPY) and (texts_of(value) or name in from_code):
                 from_code[name] = value
     return setters, from_code
+
+
+def _is_commanded(event: dict[str, Any], message: dict[str, Any]) -> bool:
+    """Where the event does not say, or names NLU, the message's commands tell."""
+    if (filled_by := event.get("filled_by", "NLU")) != "NLU":
+        return filled_by in _FROM_OUTSIDE
+    parsed = message.get("parse_data")
+    commands = commands_of(parsed.get("commands"), "set slot") if isinstance(parsed, dict) else ()
+    texts = texts_of(event.get("value"))
+    return any(
+        c.get("name") == event["name"] and texts_of(c.get("value")) == texts for c in commands
+    )
 
 
 def _setter(

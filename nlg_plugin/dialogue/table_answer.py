@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nlg_plugin.dialogue import buttons
+from nlg_plugin.dialogue import buttons, flow_choices
 from nlg_plugin.dialogue.access import Access, declined
 from nlg_plugin.dialogue.carrying import links_record
 from nlg_plugin.dialogue.context import Context
+from nlg_plugin.dialogue.flow_choices import Choice
 from nlg_plugin.dialogue.history import search_record
 from nlg_plugin.dialogue.lookup import Finder, Given
 from nlg_plugin.dialogue.namesakes import namesakes
@@ -156,8 +157,8 @@ class TableAnswer:
     def _focused(self, given: Given, context: Context) -> Query | Message:
         """Takes from the question what the rule leaves open."""
         query, named, again = given.query, self._scope.named, given.again
-        if self._turn.picked_column in named:
-            return replace(query, focus=self._turn.picked_column)
+        if (picked := context.picked_column) in named:
+            return replace(query, focus=picked)
         if again:
             focus_again = again.focus or (None if again.counts else self.profile.subject)
             if focus_again in {*named, None} and len(query.sought.get(focus_again or "", ())) != 1:
@@ -184,13 +185,20 @@ class TableAnswer:
         query, known = given.query, Query(overlaid(given.context, given.query.conditions)).sought
         about = {column: values[0] for column, values in known.items() if len(values) == 1}
         hints, is_whole = self.profile.hints, len(about) == len(known) and not query.ranged
-        choices = (
-            buttons.choice(no_answer.noun(hints, column), about, column, self._access, self._turn)
+        choices = [
+            Choice(no_answer.noun(hints, column), about, column)
             for column in (likely[:_MOST_OPTIONS] if is_whole else ())
-        )
+        ]
         asking = no_answer.which_column(hints, likely)
+        return self._offering(
+            replace(asking, memory={"about": [{**given.referent, **about}]}), choices
+        )
+
+    def _offering(self, asking: Message, choices: Sequence[Choice]) -> Message:
         return replace(
-            asking, buttons=tuple(choices), memory={"about": [{**given.referent, **about}]}
+            asking,
+            buttons=tuple(buttons.choice(*choice, self._access, self._turn) for choice in choices),
+            memory={**asking.memory, **flow_choices.record(choices, self._turn)},
         )
 
     def _look_up(self, given: Given) -> Message:
@@ -325,13 +333,11 @@ class TableAnswer:
         read_focus = None if self._rule.focus else query.focus
         options = [{**fixed, column: cell} for cell in cells[:_MOST_OPTIONS]]
         titles = [self._access.samples.hints.fact(column, row[column]).value for row in options]
-        return Message(
+        asking = Message(
             (question,),
             case="several",
             values={"total": f"{len(cells):,}", "answers": join_list(titles, "or")},
-            buttons=tuple(
-                buttons.choice(title, option, read_focus, self._access, self._turn)
-                for title, option in zip(titles, options, strict=True)
-            ),
             memory={"about": options, "pending": query.focus or ""},
         )
+        pairs = zip(titles, options, strict=True)
+        return self._offering(asking, [Choice(title, row, read_focus) for title, row in pairs])

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from nlg_plugin.dialogue import set_slots
+from nlg_plugin.dialogue.flow_stack import FlowStack
 from nlg_plugin.dialogue.history import History, cells_of, read_history
 from nlg_plugin.dialogue.slot_events import SlotEvents, read_slot_events
 from nlg_plugin.dialogue.texts import texts_of
@@ -32,6 +34,7 @@ class Turn:
     slots: Mapping[str, Any] = field(default_factory=dict)
     arguments: Mapping[str, Any] = field(default_factory=dict)
     channel: str | None = None
+    stack: FlowStack = field(default_factory=FlowStack)
     sender: str = ""
     events: Sequence[Any] = ()
     places: Mapping[str, tuple[int, int]] = field(default_factory=dict)
@@ -53,6 +56,8 @@ class Turn:
     @property
     def question(self) -> str:
         """The user's words. A click has none, so its intent and its values stand in."""
+        if set_slots.is_payload(self.text):
+            return " ".join(set_slots.values_in(self.text))
         if not (command := _COMMAND.match(self.text)):
             return self.text
         names = [n for n in self.entities if isinstance(n, str) and not n.startswith("nlg_")]

@@ -4,29 +4,29 @@ import itertools
 import json
 import logging
 import random
-import tarfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from nlg_plugin.dialogue.filling import Declared, FilledBy
 from nlg_plugin.dialogue.turn import Turn
-from nlg_plugin.errors import NlgError, first_line
-from nlg_plugin.rasa.placeholders import fill
-from nlg_plugin.rules.yaml_file import read_yaml
+from nlg_plugin.errors import NlgError
+from nlg_plugin.rasa import jinja, predicates
+from nlg_plugin.rasa.placeholders import fill, map_strings
+from nlg_plugin.rasa.project_files import Paths, read_documents
+from nlg_plugin.rasa.usage import Usage, read_usage
 
 logger = logging.getLogger(__name__)
 
 Variation = dict[str, Any]
 
-_SECTIONS = {"responses", "intents", "entities", "slots", "actions"}
+_LAST_RESORT = "utter_internal_error_rasa"  # what Rasa Pro says when no variation fits
 _BY_CODE = ("custom", "controlled")  # the slot mappings that take nothing from the user
 _FILLED = ("text", "image", "custom", "buttons", "attachment", "quick_replies")
 # Rasa fails the whole action when a reply has any other type under these keys.
 _TYPES = {"text": str, "image": str, "custom": dict, "attachment": dict, "metadata": dict}
-_TYPES |= {"buttons": list, "quick_replies": list, "elements": list}
+_TYPES |= {"buttons": list, "quick_replies": list, "elements": list, "button_type": str}
 
 
 @dataclass(frozen=True)
@@ -34,22 +34,59 @@ class Domain:
     responses: Mapping[str, list[Variation]] = field(default_factory=dict)
     names: Mapping[str, set[str]] = field(default_factory=dict)  # of intents, slots and so on
     declared: Declared = field(default_factory=Declared)
+    usage: Usage = field(default_factory=Usage)
 
     def message(self, turn: Turn) -> dict[str, Any] | None:
         """None when no variation fits. The request's `id` is ignored: it is no random pick."""
-        variations = self.responses.get(turn.response, [])
-        conditional = [v for v in variations if _holds(v.get("condition"), turn.slots)]
-        default = [v for v in variations if v.get("condition") is None]
-        for channel in (turn.channel, None):
-            for group in (conditional, default):
-                if tier := [v for v in group if v.get("channel") == channel]:
-                    values = {**turn.slots, **turn.arguments}
-                    return {
-                        key: fill(value, values) if key in _FILLED else value
-                        for key, value in random.choice(tier).items()
-                        if key in _TYPES
-                    }
+        for name in (turn.response, _LAST_RESORT) if turn.response in self.responses else ():
+            if variation := _pick(self.responses.get(name, []), turn):
+                try:
+                    return _filled(variation, turn)
+                except jinja.TemplateFailed as error:
+                    logger.error("Could not render %r: %s; correct its template.", name, error)
         return None
+
+
+def _pick(variations: list[Variation], turn: Turn) -> Variation | None:
+    """In the language that the slot `language` names, where there is a translation."""
+    conditional = [v for v in variations if _holds(v.get("condition"), turn.slots)]
+    default = [v for v in variations if v.get("condition") is None]
+    language = str(turn.slots.get("language"))
+    for channel, group in itertools.product((turn.channel, None), (conditional, default)):
+        if tier := [v for v in group if v.get("channel") == channel]:
+            translated = [v for v in tier if language in v.get("translation", ())]
+            return _translated(random.choice(translated or tier), language)
+    return None
+
+
+def _translated(variation: Variation, language: str) -> Variation:
+    translated = dict(variation)
+    if language in variation.get("translation", ()):
+        translated["text"] = variation["translation"][language]
+    if "buttons" in variation:
+        translated["buttons"] = [
+            {
+                key: button.get("translation", {}).get(language, {}).get(key, value)
+                for key, value in button.items()
+                if key != "translation"
+            }
+            for button in variation["buttons"]
+        ]
+    return translated
+
+
+def _filled(variation: Variation, turn: Turn) -> dict[str, Any]:
+    values = {**turn.slots, **turn.arguments}
+    message = {key: value for key, value in variation.items() if key in _TYPES}
+    templates = {key: value for key, value in message.items() if key in _FILLED}
+    if not _is_jinja(variation):
+        return {**message, **fill(templates, values)}
+    values = {"context": turn.stack.context, "slots": turn.slots, **values}
+    return {**message, **map_strings(templates, lambda text: jinja.render(text, values))}
+
+
+def _is_jinja(variation: Variation) -> bool:
+    return bool(variation.get("metadata", {}).get("template") == "jinja")
 
 
 def _holds(conditions: Any, slots: Mapping[str, Any]) -> bool:
@@ -58,28 +95,17 @@ def _holds(conditions: Any, slots: Mapping[str, Any]) -> bool:
             return wanted.casefold() == actual.casefold()
         return bool(wanted == actual)
 
+    if isinstance(conditions, str):
+        return bool(conditions) and predicates.holds(conditions, slots)
     return bool(conditions) and all(equal(c.get("value"), slots.get(c["name"])) for c in conditions)
 
 
-def read_domain(path: Path) -> Domain:
-    """`path` is a YAML file, a folder of them, or a trained model's archive."""
-    if path.name.endswith(".tar.gz"):
-        documents = {path: _archived_domain(path)}
-    elif path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix in (".yml", ".yaml"))
-        visible = [f for f in files if not any(p[0] == "." for p in f.relative_to(path).parts)]
-        documents = {file: read_yaml(file, plain=True).value for file in visible}
-    else:
-        documents = {path: read_yaml(path, plain=True).value}
-    domains = {
-        file: document
-        for file, document in documents.items()
-        if isinstance(document, dict) and document.keys() & _SECTIONS
-    }
-    if not domains:
-        raise NlgError(f"{path} holds no Rasa domain; point --domain at the bot's domain.yml")
+def read_domain(paths: Paths) -> Domain:
+    """Each path is a YAML file, a folder of them, or a trained model's archive."""
+    documents = read_documents(paths)
+    domains = [document for document in documents if document.is_domain]
     responses = {}
-    for file, document in domains.items():
+    for file, document in domains:
         named = document.get("responses") or {}
         if not isinstance(named, dict):
             raise NlgError(f"{file}: `responses` must map each name to a list of variations")
@@ -88,9 +114,14 @@ def read_domain(path: Path) -> Domain:
             if not isinstance(variations, list) or not all(isinstance(v, dict) for v in variations):
                 raise NlgError(f"{place} must be a list of variations, such as `- text: Hello`")
             responses[str(name)] = [_sendable(variation, place) for variation in variations]
-    names = _names(domains.values())
-    slots = dict(slot for document in domains.values() for slot in _slots(document))
-    return Domain(responses, names, Declared(slots, frozenset(names.get("entities", ()))))
+    names = _names(document.content for document in domains)
+    slots: dict[str, FilledBy] = {}
+    for name, filled_by in (slot for _, document in domains for slot in _slots(document)):
+        # The model that runs may be older than the files, so either can open a slot to users.
+        if slots.get(name) is not FilledBy.USER:
+            slots[name] = filled_by
+    declared = Declared(slots, frozenset(names.get("entities", ())))
+    return Domain(responses, names, declared, read_usage(documents, names.get("actions", set())))
 
 
 def _slots(document: dict[str, Any]) -> Iterator[tuple[str, FilledBy]]:
@@ -123,28 +154,9 @@ def _names(documents: Iterable[dict[str, Any]]) -> dict[str, set[str]]:
     return dict(names)
 
 
-def _archived_domain(path: Path) -> Any:
-    try:
-        with tarfile.open(path) as archive:
-            for member in archive:
-                if Path(member.name) == Path("metadata.json"):
-                    if file := archive.extractfile(member):
-                        return json.load(file)["domain"]
-    except (OSError, EOFError, tarfile.TarError, ValueError, KeyError) as error:
-        raise NlgError(
-            f"cannot read the model {path} ({first_line(error)}); point --domain at domain.yml"
-        ) from error
-    return None
-
-
 def _sendable(variation: Variation, place: str) -> Variation:
     """A variation in the types that Rasa accepts from an NLG server."""
-    conditions = variation.get("condition") or []
-    if not isinstance(conditions, list) or not all(
-        isinstance(condition, dict) and isinstance(condition.get("name"), str)
-        for condition in conditions
-    ):
-        raise NlgError(f"{place}: write `condition` as a list of `type`, `name` and `value`")
+    _check_condition(variation.get("condition") or [], place)
     kept = {key: value for key, value in variation.items() if value is not None}
     if isinstance(kept.get("text"), int | float):
         kept["text"] = str(kept["text"])
@@ -160,4 +172,35 @@ def _sendable(variation: Variation, place: str) -> Variation:
         json.dumps(kept, default=str)
     except TypeError as error:
         raise NlgError(f"{place} has a key that is not text, such as a date; quote it") from error
+    _check_translations(kept, place)
+    if _is_jinja(kept):
+        try:
+            map_strings([kept.get(key) for key in (*_FILLED, "translation")], jinja.compiled)
+        except NlgError as error:
+            raise NlgError(f"{place}: {error}; correct the template") from error
     return kept
+
+
+def _check_condition(conditions: Any, place: str) -> None:
+    if isinstance(conditions, str):
+        try:
+            predicates.parsed(conditions)
+        except NlgError as error:
+            fix = "write it like `slots.age >= 18`"
+            raise NlgError(f"{place}: cannot read the `condition`, as {error}; {fix}") from error
+    elif not isinstance(conditions, list) or not all(
+        isinstance(condition, dict) and isinstance(condition.get("name"), str)
+        for condition in conditions
+    ):
+        raise NlgError(
+            f"{place}: write `condition` as a list of `type`, `name` and `value`, or a predicate"
+        )
+
+
+def _check_translations(variation: Variation, place: str) -> None:
+    buttons = [(button, dict) for button in variation.get("buttons", ())]
+    for owner, kind in [(variation, str), *buttons]:
+        texts = owner.get("translation", {})
+        if not isinstance(texts, dict) or not all(isinstance(t, kind) for t in texts.values()):
+            example = "{de: Hallo}" if kind is str else "{de: {title: Ja}}"
+            raise NlgError(f"{place}: write `translation` by language, like `{example}`")

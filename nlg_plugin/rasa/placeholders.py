@@ -1,7 +1,7 @@
 """Fills `{slot}` placeholders in a domain response, with the results that Rasa gives."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 _TOKEN = re.compile(r"\{\{|\}\}|\{([^\n{}]+)\}|[{}]")
@@ -9,12 +9,16 @@ _BRACED = re.compile(r"\{[^\n{}]+\}")
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:
-    """Fill every string in a nested value. Keys stay as they are."""
-    if isinstance(template, dict):
-        return {key: fill(item, values) for key, item in template.items()}
-    if isinstance(template, list):
-        return [fill(item, values) for item in template]
-    return _fill_text(template, values) if isinstance(template, str) and values else template
+    return map_strings(template, lambda text: _fill_text(text, values) if values else text)
+
+
+def map_strings(value: Any, change: Callable[[str], Any]) -> Any:
+    """Changes every string in a nested value. Keys stay as they are."""
+    if isinstance(value, dict):
+        return {key: map_strings(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [map_strings(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _fill_text(text: str, values: Mapping[str, Any]) -> str:

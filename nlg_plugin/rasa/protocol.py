@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, GetPydanticSchema, InstanceOf, OnErrorOmit, Strict
 from pydantic_core import core_schema
 
+from nlg_plugin.dialogue.flow_stack import FlowStack, commands_of
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.user_text import storable
@@ -36,6 +37,7 @@ class _Entity(BaseModel):
 
 class _Message(BaseModel):
     text: _Text = None
+    commands: _List = None
     intent: Annotated[_Named | None, _OR_NONE] = None
     entities: Annotated[list[OnErrorOmit[_Entity]] | None, _OR_NONE] = None
 
@@ -43,6 +45,7 @@ class _Message(BaseModel):
 class _Tracker(BaseModel):
     sender_id: Any = None
     slots: _Object = None
+    stack: _List = None
     latest_message: Annotated[_Message | None, _OR_NONE] = None
     events: _List = None
 
@@ -78,6 +81,10 @@ def read_turn(body: object) -> Turn:
         slots=tracker.slots or {},
         arguments=request.arguments or {},
         channel=(request.channel and request.channel.name) or None,
+        stack=FlowStack(
+            [frame for frame in tracker.stack or () if isinstance(frame, dict)],
+            is_new=bool(commands_of(message.commands, "start flow")),
+        ),
         sender=ascii(sender if isinstance(sender, str | int) else None),
         events=tracker.events or (),
         places=places,

@@ -17,6 +17,7 @@ from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Operator, Query
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.domain import Domain
+from nlg_plugin.rasa.usage import BUILT_IN
 from nlg_plugin.rules.rule import Hole, Rule, RuleSet
 
 _RASAS_OWN_INTENTS = {"nlu_fallback", "restart", "back", "session_start", "out_of_scope"}
@@ -30,6 +31,7 @@ class Problem:
 
 def problems(kb: Snapshot, rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
     yield from owner_problems(rules, domain)
+    yield from lacking_responses(rules, domain) if domain else ()
     for rule in rules.rules:
         found = [
             *(_against_table(kb, rules, rule) if rule.table else ()),
@@ -55,6 +57,25 @@ def owner_problems(rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
             yield Problem(f"{owner} has no `mappings`, so Rasa may fill it from a message; {fix}")
         elif mappings is None:
             yield Problem(f"{owner} is not in the domain; {suggest(slot, domain.declared.slots)}")
+        elif flow := domain.usage.collected.get(slot):
+            yield Problem(
+                f"{owner} is collected by the flow {flow!r}, so a payload can set it; "
+                "collect another slot, and set this one in an action"
+            )
+
+
+def lacking_responses(rules: RuleSet, domain: Domain) -> Iterator[Problem]:
+    """Those that Rasa will ask for, and that would be silence."""
+    known = {*domain.responses, *(rule.response for rule in rules.rules)}
+    retrieving = {name.partition("/")[0] for name in known}  # utter_faq stands for utter_faq/...
+    lacking = domain.usage.responses - known - retrieving
+    for names, fix in (
+        (lacking - BUILT_IN, "add each to the domain, or pass its file with another --domain"),
+        (lacking & BUILT_IN, "these are Rasa Pro's, so pass a trained model with another --domain"),
+    ):
+        if names:
+            listed = ", ".join(sorted(names))
+            yield Problem(f"Rasa will ask for {listed}, and get silence; {fix}", is_error=False)
 
 
 def _against_table(kb: Snapshot, rules: RuleSet, rule: Rule) -> Iterator[Problem]:
@@ -139,6 +160,9 @@ def _against_domain(rule: Rule, domain: Domain) -> Iterator[Problem]:
             {*names.get("intents", ()), *_RASAS_OWN_INTENTS},
             False,
         )
+    for flow in rule.flows if domain.usage.flows else ():
+        if flow not in domain.usage.flows and not flow.startswith("pattern_"):
+            yield Problem(f"the bot has no flow {flow!r}; {suggest(flow, domain.usage.flows)}")
     inputs = {*names.get("entities", ()), *names.get("slots", ())}
     outside = rule.outside_values(()) if not rule.table else []
     for name in dict.fromkeys([*(hole.name for hole in rule.holes), *outside]):

@@ -153,6 +153,7 @@ def _rule(spec: RuleSpec, node: Node, columns: Columns) -> Rule:
         response=spec.response,
         table=spec.table or "",
         intents=tuple(spec.intent),
+        flows=tuple(spec.flow),
         constants=tuple(condition for condition in where if isinstance(condition, Condition)),
         holes=tuple(hole for hole in where if isinstance(hole, Hole)),
         focus=values[0] if len(values) == 1 else asked[-1] if asked else None,

@@ -48,6 +48,7 @@ class Rule:
     response: str
     table: str
     intents: tuple[str, ...] = ()
+    flows: tuple[str, ...] = ()
     constants: tuple[Condition, ...] = ()
     holes: tuple[Hole, ...] = ()
     focus: str | None = None
@@ -119,9 +120,10 @@ class Rule:
         return [name for name in (self.brief.values if self.brief else ()) if name not in columns]
 
     def shadows(self, later: "Rule") -> bool:
-        covers = not self.intents or (later.intents and {*later.intents} <= {*self.intents})
+        pairs = (self.intents, later.intents), (self.flows, later.flows)
+        covers = all(not own or (other and {*other} <= {*own}) for own, other in pairs)
         is_same_rule = self.peers and self.origin == later.origin
-        return self.response == later.response and bool(covers) and not is_same_rule
+        return self.response == later.response and covers and not is_same_rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,10 +134,11 @@ class RuleSet:
     hints: Hints = field(default_factory=Hints)
     sentences: Mapping[str, str] = field(default_factory=dict)
 
-    def match(self, response: str, intent: str | None) -> Rule | None:
+    def match(self, response: str, intent: str | None, flows: Collection[str] = ()) -> Rule | None:
         for rule in self.rules:
             if rule.response == response and (not rule.intents or intent in rule.intents):
-                return rule
+                if not rule.flows or any(flow in flows for flow in rule.flows):
+                    return rule
         return None
 
     @property
@@ -143,8 +146,8 @@ class RuleSet:
         return any(rule.reads_question for rule in self.rules)
 
     def peers_of(self, rule: Rule) -> list[Rule]:
-        key = rule.origin, rule.response, rule.intents, rule.peers
-        return [r for r in self.rules if (r.origin, r.response, r.intents, r.peers) == key]
+        key = rule.origin, rule.response, rule.intents, rule.flows, rule.peers
+        return [r for r in self.rules if (r.origin, r.response, r.intents, r.flows, r.peers) == key]
 
     def on(self, table: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.table == table]

@@ -115,6 +115,7 @@ class ButtonSpec(Spec):
 class RuleSpec(Spec):
     response: Text
     intent: OneOrMore[Text] = []
+    flow: OneOrMore[Text] = []
     tables: OneOrMore[Text] = []
     table: Text | None = None
     columns: OneOrMore[Text] = []
@@ -141,12 +142,13 @@ class RuleSpec(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for key in sorted(self.model_fields_set - {"response", "intent", "tables"}):
+        keys = self.model_fields_set - {"response", "intent", "flow"}
+        for key in sorted(keys - {"tables"}):
             if self.tables:
                 raise fault(f"under `tables` the question decides all; remove `{key}`", key)
         if self.prefer_text and not self.text:
             raise fault("`prefer_text` needs a `text`; add one", "prefer_text")
-        for key in sorted(self.model_fields_set - {"response", "intent", "more", "otherwise"}):
+        for key in sorted(keys - {"more", "otherwise"}):
             if self.more:
                 raise fault(f"`more` follows the last list's rule; remove `{key}`", key)
         if self.aggregate and not self.focus:

@@ -16,7 +16,8 @@ from nlg_plugin.dialogue.understood import Readers
 from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.errors import NlgError
 from nlg_plugin.pipeline import Pipeline
-from nlg_plugin.rasa.validation import owner_problems
+from nlg_plugin.rasa.project_files import watched_files
+from nlg_plugin.rasa.validation import lacking_responses, owner_problems
 from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.server.settings import Settings
 
@@ -75,6 +76,8 @@ class Files:
             pipeline = replace(pipeline, readers=self._readers(pipeline.readers))
         for problem in owner_problems(pipeline.rules, pipeline.domain) if settings.domain else ():
             logger.error("%s.", capitalize(problem.message.removesuffix(".")))
+        for problem in lacking_responses(pipeline.rules, pipeline.domain):
+            logger.warning("%s.", capitalize(problem.message))
         return pipeline
 
     def _readers(self, untrained: Readers) -> Readers:
@@ -86,11 +89,10 @@ class Files:
 
     def _stamps(self) -> list[object]:
         stamps: list[object] = []
-        for path in filter(
-            None, (self._settings.rules, self._settings.domain, self._settings.wording)
-        ):
+        settings = self._settings
+        domain = watched_files(settings.domain or ())
+        for file in filter(None, (settings.rules, *domain, settings.wording)):
             with suppress(OSError):
-                for file in sorted(path.rglob("*.y*ml")) if path.is_dir() else [path]:
-                    status = file.stat()
-                    stamps.append((file, status.st_mtime_ns, status.st_size, status.st_ino))
+                status = file.stat()
+                stamps.append((file, status.st_mtime_ns, status.st_size, status.st_ino))
         return stamps

@@ -55,7 +55,7 @@ class Service:
 
     async def respond(self, turn: Turn) -> Body:
         pipeline = self.files.pipeline
-        if not (rule := pipeline.rules.match(turn.response, turn.intent)):
+        if not (rule := pipeline.rules.match(turn.response, turn.intent, turn.stack.flows)):
             return pipeline.respond(turn)  # the domain's, which waits for nothing
         deadline = time.monotonic() + self.settings.deadline
         try:

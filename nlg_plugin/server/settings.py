@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from nlg_plugin.rasa.project_files import Paths
+
 
 @dataclass(frozen=True)
 class Settings:
     db: str | None = None
     rules: Path | None = None
-    domain: Path | None = None
+    domain: Paths | None = None
     wording: Path | None = None
     models: Path | None = None
     use_models: bool = True

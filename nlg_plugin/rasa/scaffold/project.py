@@ -14,7 +14,7 @@ from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.privacy import is_of_people
 from nlg_plugin.query.scope import Scope
-from nlg_plugin.rasa.scaffold import small_talk
+from nlg_plugin.rasa.scaffold import calm, small_talk
 from nlg_plugin.rasa.scaffold.examples import lookups, questions, to_show
 from nlg_plugin.rules.yaml_file import yaml_text
 
@@ -33,22 +33,30 @@ _PIPELINE = [
 ]
 
 
-def refuse_overwriting(folder: Path) -> None:
+def refuse_overwriting(folder: Path, *, has_flows: bool) -> None:
+    files = calm.FILES if has_flows else FILES
     if existing := [
-        name for name in FILES if (folder / name).exists() or (folder / name).is_symlink()
+        name for name in files if (folder / name).exists() or (folder / name).is_symlink()
     ]:
         raise NlgError(
             f"{folder / existing[0]} exists, and nothing is overwritten; pass a new --dir"
         )
 
 
-def write_project(kb: Snapshot, names: Sequence[str], folder: Path, port: int) -> list[str]:
+def write_project(
+    kb: Snapshot, names: Sequence[str], folder: Path, port: int, *, has_flows: bool
+) -> list[str]:
     """Returns the columns that it hid, because they look personal or secret."""
     readers = [_offered(kb, name) for name in names]
-    for file, document in zip(FILES, _documents(readers, port), strict=True):
+    documents = dict(zip(FILES, _documents(readers, port), strict=True))
+    if has_flows:
+        topics = [reader.profile.hints.shown_name for reader in readers]
+        labels = (r.profile.hints.column_label(c) for r in readers for c in r.scope.columns)
+        documents = calm.files(documents, topics, list(dict.fromkeys(labels)))
+    for file, document in documents.items():
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
         with (folder / file).open("x", encoding="utf-8") as output:
-            output.write(yaml_text(document))
+            output.write(document if isinstance(document, str) else yaml_text(document))
     return [
         f"{reader.profile.name}.{column}" if len(names) > 1 else column
         for reader in readers
