@@ -31,7 +31,6 @@ class Problem:
 
 def problems(kb: Snapshot, rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
     yield from owner_problems(rules, domain)
-    yield from lacking_responses(rules, domain) if domain else ()
     for rule in rules.rules:
         found = [
             *(_against_table(kb, rules, rule) if rule.table else ()),
@@ -39,6 +38,7 @@ def problems(kb: Snapshot, rules: RuleSet, domain: Domain | None) -> Iterator[Pr
         ]
         found += [Problem(rule.brief.lacks)] if rule.brief and rule.brief.lacks else []
         yield from (Problem(f"{rule.origin}: {p.message}", p.is_error) for p in found)
+    yield from lacking_responses(rules, domain) if domain else ()
 
 
 def owner_problems(rules: RuleSet, domain: Domain | None) -> Iterator[Problem]:
