@@ -44,7 +44,7 @@ def test_a_conversation(bot, customer, exchanges):
 def test_earlier_replies_grant_nothing_to_the_next_customer(bot, message, response):
     bot.set_slot("customer", ADA).say("what is in order 1006", "utter_items")
     reply = bot.set_slot("customer", BEN).say(message, response)
-    assert not reply["nlg"].get("rows"), reply
+    assert {row["id"] for row in reply["nlg"].get("rows", ())} <= {"1005"}, reply  # Ben's latest
 
 
 def test_a_customer_with_no_orders(bot):
