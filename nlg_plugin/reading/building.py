@@ -4,22 +4,28 @@ import itertools
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.english.spoken import in_figures
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.reader.beliefs import Beliefs
-from nlg_plugin.models.reader.marks import Aim, Mark
+from nlg_plugin.models.reader.marks import VALUES, Aim, Mark
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.types import Family
-from nlg_plugin.query.query import TOTAL, Aggregate, Condition, Operator, Query, Sort
+from nlg_plugin.query.query import TOTAL, Aggregate, Condition, Incomparable, Operator, Query, Sort
+from nlg_plugin.reading import cues
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.judging import Choice, Option, choices
 from nlg_plugin.reading.linking import Linked, Piece, conditions_of
+from nlg_plugin.reading.mentions import masked
 from nlg_plugin.reading.negation import NEGATOR
 from nlg_plugin.reading.reading import Objection, Obstacle
 
 _MOST_RANKED, _MOST_ASKED = 20, 5
 _LIKELY, _CLOSE, _CERTAIN = 0.5, 0.15, 0.9
+_IN_A_SEARCH, _STRAY, _FAINT = 0.4, 0.4, 0.2
+_RANKS = (Mark.GREATEST, Mark.LEAST)
 _AGGREGATES = {Aim.SUM: Aggregate.SUM, Aim.AVERAGE: Aggregate.AVERAGE}
 _TESTS = (Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
 _TELLING = (Aim.GET, Aim.IS, Aim.ABOUT, Aim.AGAIN)  # whichever is taken, the same facts are told
@@ -41,6 +47,7 @@ class Builder:
         self._subject = rows.profile.subject
         self.aim = max(beliefs.aims, key=beliefs.aims.__getitem__)
         self.query, self.sureness = Query(conditions_of(linked.pieces)), linked.sureness
+        self._rows, self._used = rows, [piece.span for piece in linked.pieces]
         self.claim: Claim | None = None
         self.unknown: tuple[str, ...] = ()
 
@@ -51,11 +58,49 @@ class Builder:
             self._check_values()
             self._add_tests()
             self._add_asked()
+            if not self._is_of_one and not self.query.describes:
+                self._check_words()
         except _Stop as stop:
             is_only_of_column = stop.objection.obstacle is Obstacle.WHICH_COLUMN
             if not is_only_of_column or self.sureness >= self._threshold:
                 return stop.objection
         return Objection(Obstacle.UNCLEAR) if self.sureness < self._threshold else None
+
+    @cached_property
+    def _is_of_one(self) -> bool:
+        """Whether the values name one thing, beside which stray words can change little."""
+        if not (conditions := conditions_of(self._pieces)) or self.query.ranged:
+            return False
+        if self._profile.pins(self._subject, self.query.sought.get(self._subject, ())):
+            return bool(self._samples.subject) or self._count_rows(conditions) < 2
+        return self._count_rows(conditions) < 2
+
+    def _count_rows(self, conditions: tuple[Condition, ...]) -> int:
+        try:
+            return self._rows.run(
+                Query(conditions, (conditions[0].column,), limit=2, totalled=False)
+            ).total
+        except Incomparable:
+            return 0  # the look-up will say so
+
+    def _check_words(self) -> None:
+        """In a search, a word that is passed over would widen the answer."""
+        beliefs, query, label = self._beliefs, self.query, self._samples.hints.column_label
+        used = {*query.sought, *query.ranged, *query.asked, query.focus, query.group, self._subject}
+        known = content_stems(
+            " ".join([self._samples.hints.shown_name, *map(label, filter(None, used))])
+        )
+        flags = (c for c in self._scope.columns if self._profile.types[c].family is Family.YES_NO)
+        testable = content_stems(" ".join(map(label, flags))) - known
+        doubts = beliefs.by_word([*VALUES, *_TESTS]).sum(1)
+        for (start, end), doubt in zip(beliefs.spans, doubts.tolist(), strict=True):
+            word = beliefs.text[start:end]
+            if any(a <= start < b for a, b in self._used) or not word[0].isalnum():
+                continue
+            stems = content_stems(word) - known
+            is_number = word[0].isdigit() and not (query.limit and query.limit > 1)
+            if is_number or stems & testable or (stems and doubt > _STRAY):
+                raise _Stop(Obstacle.CANNOT_CHECK, word)
 
     def _weigh(self, belief: float) -> None:
         self.sureness = min(self.sureness, belief)
@@ -87,18 +132,17 @@ class Builder:
     def _add_tests(self) -> None:
         """Conditions on yes and no, a ranking and a grouping."""
         ranks, groups = list[Choice](), list[Choice]()
-        for choice in choices(self._beliefs, _TESTS):
+        for choice in map(self._directed, self._tests()):
             mark, column, _ = choice.best
-            is_rank = mark in (Mark.GREATEST, Mark.LEAST)
+            is_rank = mark in _RANKS
             if not is_rank and any(piece.column == column for piece in self._pieces):
                 continue
-            if choice.is_meant < _LIKELY:
-                self._weigh(1 - choice.is_meant)
+            if choice.is_meant < (_LIKELY if self._is_of_one else _IN_A_SEARCH):
                 continue
+            self._used.append(choice.span)
             if mark is Mark.BEYOND or not (column or is_rank):
                 raise _Stop(Obstacle.CANNOT_CHECK, self._words(choice))
-            is_same_fact = self.aim is Aim.IS and mark in (Mark.YES, Mark.NO)
-            self._weigh(choice.lead if is_same_fact else min(choice.lead, choice.is_meant))
+            self._weigh(choice.lead)
             if is_rank or mark is Mark.GROUP:
                 (ranks if is_rank else groups).append(choice)
             else:
@@ -109,6 +153,34 @@ class Builder:
         self.query = replace(self.query, group=group, sort=Sort(group) if group else None)
         if ranks:
             self._add_ranking(ranks[0])
+
+    def _tests(self) -> list[Choice]:
+        """In a search, a superlative is meant, whatever the reader believes."""
+        found = choices(self._beliefs, _TESTS)
+        word = cues.SUPERLATIVE.search(masked(self._beliefs.text, self._used))
+        if not word or self._is_of_one:
+            return found
+        for at, choice in enumerate(found):
+            if choice.best.mark in _RANKS or choice.span[0] <= word.start() < choice.span[1]:
+                found[at] = choice._replace(in_words=1.0)
+                self._used.append(word.span())
+                return found
+        raise _Stop(Obstacle.CANNOT_CHECK, word[0])
+
+    def _directed(self, choice: Choice) -> Choice:
+        """Where the adjective settles which end is meant, only the column is in doubt."""
+        words, merged = words_of(self._words(choice)), dict[tuple[Mark, str | None], float]()
+        for mark, column, belief in choice.options:
+            measure = self._profile.measures.get(column or "", "number")
+            ways = {way for word in words if (way := cues.direction(word, measure))}
+            is_plain = len(ways) == 1 and (len(words) == 1 or not {"most", "least"} & {*words})
+            if mark in _RANKS and is_plain:
+                mark = Mark.GREATEST if "above" in ways else Mark.LEAST
+            elif mark is Mark.NO and self.aim is Aim.IS and (Mark.YES, column) in merged:
+                mark = Mark.YES  # the same fact is told
+            merged[mark, column] = 1 - (1 - merged.get((mark, column), 0)) * (1 - belief)
+        options = (Option(*key, belief) for key, belief in merged.items())
+        return choice._replace(options=sorted(options, key=lambda option: -option.belief))
 
     def _add_flag(self, column: str, choice: Choice) -> None:
         family, is_yes = self._profile.types[column].family, choice.best.mark is Mark.YES
@@ -163,7 +235,9 @@ class Builder:
 
     def _add_asked(self) -> None:
         query, aim, aims = self.query, self.aim, self._beliefs.aims
-        if not query.group:
+        if said := self._aim_said():
+            aim = self.aim = said
+        elif not query.group:
             self._weigh(sum(aims[one] for one in _TELLING) if aim in _TELLING else aims[aim])
         if aim in (Aim.ABOUT, Aim.AGAIN) and not query.sort:
             self.query = replace(query, describes=True)
@@ -181,6 +255,17 @@ class Builder:
             return
         else:
             self._get(found, given)
+
+    def _aim_said(self) -> Aim | None:
+        """Over the reader's own: an amount of one row, or "average" or "altogether" of several."""
+        best, belief = next(iter(self._beliefs.by_column(Mark.ASKED).items()))
+        if self._profile.measures.get(best or "") != "number" or self.query.sort:
+            return None
+        if self._is_of_one:
+            return Aim.GET if self.aim in (Aim.COUNT, *_AGGREGATES) and belief > _CLOSE else None
+        said = cues.aim_in(masked(self._beliefs.text, self._used))
+        own = cues.aim_in(self._samples.hints.column_label(best or ""))
+        return said if said is not own and self.aim in (Aim.GET, Aim.COUNT) else None
 
     def _count(self, found: list[Choice], given: Collection[str]) -> None:
         is_meant = found and found[0].is_meant > _LIKELY
@@ -218,8 +303,7 @@ class Builder:
 
     def _get(self, found: list[Choice], given: Collection[str]) -> None:
         query = self.query
-        is_search = query.sort or (query.conditions and self._subject not in query.sought)
-        is_search = is_search or query.parts or self._contested
+        is_search = query.sort or (query.conditions and not self._is_of_one)
         if is_search and (not found or found[0].is_meant < _LIKELY or self._names(found[0])):
             # "Which flights" may be answered with their ids or their numbers.
             name = self._naming(given)
@@ -236,13 +320,14 @@ class Builder:
         self.query = replace(query, focus=asked[0], asked=tuple(asked) if len(asked) > 1 else ())
 
     def _is_meant(self, choice: Choice) -> bool:
-        self._weigh(max(choice.is_meant, 1 - choice.is_meant))
         return choice.is_meant > _LIKELY
 
     def _names(self, choice: Choice) -> bool:
         """Whether the words ask which rows."""
         naming = [self._subject, *self._contested]
-        return any(one.column in naming and one.belief > _LIKELY for one in choice.options)
+        return any(
+            one.column in naming and one.belief > choice.best.belief / 2 for one in choice.options
+        )
 
     def _naming(self, given: Collection[str]) -> str:
         """The column by which to tell which rows."""
@@ -268,9 +353,10 @@ class Builder:
             column = choice.best.column
             if column is None or column not in offered:
                 raise _Stop(Obstacle.LACKS_COLUMN, self._words(choice), offered)
-            if min(choice.lead, choice.is_meant) < self._threshold:
+            self._used.append(choice.span)
+            if choice.lead < self._threshold or choice.best.belief < _FAINT:
                 raise _Stop(Obstacle.WHICH_COLUMN, "", _close(choice.options, offered))
-            self._weigh(min(choice.lead, choice.is_meant))
+            self._weigh(choice.lead)
             columns.append(column)
         if not columns and self.aim in _AGGREGATES:
             raise _Stop(Obstacle.UNCLEAR)

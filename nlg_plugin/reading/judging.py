@@ -7,7 +7,8 @@ from nlg_plugin.models.reader.beliefs import Beliefs
 from nlg_plugin.models.reader.encoding import Span
 from nlg_plugin.models.reader.marks import Mark
 
-_WORTH_A_THOUGHT = 0.05
+_WORTH_A_THOUGHT = 0.03
+_LACKING = 1.0
 _BOTH = 0.9  # the belief in each of two columns that the same words ask for, as "coordinates" do
 _SAME_WORDS = 0.5
 
@@ -25,10 +26,11 @@ class Option(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """What some words may mean, likeliest first."""
+    """What some words may mean, likeliest first. `in_words` is that they mean any such thing."""
 
     options: Sequence[Option]
     span: Span
+    in_words: float
 
     @property
     def best(self) -> Option:
@@ -43,13 +45,13 @@ class Choice(NamedTuple):
     def is_meant(self) -> float:
         """That one of them is."""
         odds = sum(option.odds for option in self.options)
-        return odds / (1 + odds)
+        return max(odds / (1 + odds), self.in_words)
 
 
 def choices(beliefs: Beliefs, marks: Sequence[Mark], without: Collection[str] = ()) -> list[Choice]:
     """One for each stretch of words that may have one of the marks, likeliest first."""
     options = [
-        Option(mark, column, belief)
+        Option(mark, column, belief if column else belief * _LACKING)
         for mark in marks
         for column, belief in beliefs.by_column(mark).items()
         if belief > _WORTH_A_THOUGHT and column not in without
@@ -62,7 +64,13 @@ def choices(beliefs: Beliefs, marks: Sequence[Mark], without: Collection[str] = 
             some.append(option)
         else:
             rivals.append([option])
-    return [Choice(some, beliefs.place(some[0].mark, some[0].column)) for some in rivals]
+    of_words, found = beliefs.by_word(marks).sum(1), list[Choice]()
+    for some in rivals:
+        start, end = span = beliefs.place(some[0].mark, some[0].column)
+        words = [at for at, (first, _) in enumerate(beliefs.spans) if start <= first < end]
+        is_first = all(end <= other.span[0] or other.span[1] <= start for other in found)
+        found.append(Choice(some, span, float(of_words[words].max()) if is_first else 0))
+    return found
 
 
 def _overlap(beliefs: Beliefs, one: Option, other: Option) -> float:

@@ -3,7 +3,6 @@
 import heapq
 import itertools
 import math
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,20 +15,21 @@ from nlg_plugin.models.reader.beliefs import Beliefs
 from nlg_plugin.models.reader.encoding import Array, Span
 from nlg_plugin.models.reader.marks import BOUNDS, VALUES, Mark
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
+from nlg_plugin.reading import cues
 from nlg_plugin.reading.sizes import sized
 
 _OPERATORS = {Mark.IS: Operator.IS, Mark.NOT: Operator.NOT, Mark.BELOW: Operator.BELOW}
 _OPERATORS |= {Mark.AT_MOST: Operator.AT_MOST, Mark.ABOVE: Operator.ABOVE}
 _OPERATORS |= {Mark.AT_LEAST: Operator.AT_LEAST}
+_INCLUSIVE = {Operator.ABOVE: Operator.AT_LEAST, Operator.BELOW: Operator.AT_MOST}
 MOST_VALUES = 300  # that part of a name may stand for
 
-_LONGEST, _COLUMNS_TRIED, _BEAM = 14, 4, 12
-_MAY_BE_VALUE = 0.08
+_LONGEST, _COLUMNS_TRIED, _BEAM = 14, 6, 16
+_MAY_BE_VALUE, _ANY_COLUMN = 0.02, 0.01
 # Scores are logarithms of odds.
-_WHOLE, _GUESSED, _LABELLED, _FINDS_ROWS = 1.0, -1.0, 3.0, 2.0
-_PIECE, _ADJOINING, _MISSING, _CLOSE = -0.5, -1.5, -1.0, 4.0
+_WHOLE, _GUESSED, _POINTED, _FINDS_ROWS = 2.0, -1.0, 4.0, 2.0
+_PIECE, _ADJOINING, _MISSING, _CLOSE, _UNLIKELY = -0.5, -1.5, -1.0, 4.0, -3.0
 
 
 class Piece(NamedTuple):
@@ -63,30 +63,33 @@ class Linker:
         self.index = self._values.words(rows.scope.columns)
 
     def link(self, beliefs: Beliefs) -> Linked:
+        """Rows that are found favour a reading, but only against those with the same words."""
         paths, odds = self._paths(beliefs), dict[object, tuple[float, Sequence[Piece]]]()
-        for score, pieces in (path for path in paths if path.score > paths[0].score - _CLOSE):
-            missing = any(not piece.conditions for piece in pieces)
-            if (key := missing or frozenset(conditions_of(pieces))) in odds:
-                continue
-            ways = () if missing else (pieces, *_widened(pieces))
-            finding = next((way for way in ways if self._finds_rows(way)), None)
-            bonus = _FINDS_ROWS if missing or finding is not None else 0
-            odds[key] = math.exp(score - paths[0].score + bonus), finding or pieces
+        first, text = paths[0], beliefs.text
+        if not all(piece.conditions for piece in first.pieces):
+            return Linked(first.pieces, 1.0)
+        for score, pieces in (path for path in paths if path.score > first.score - _CLOSE):
+            is_rival = _covered(pieces, text) == _covered(first.pieces, text)
+            key = frozenset(conditions_of(pieces))
+            if is_rival and key not in odds and all(piece.conditions for piece in pieces):
+                finding = next(filter(self._finds_rows, (pieces, *_widened(pieces))), None)
+                bonus = _FINDS_ROWS if finding else 0
+                odds[key] = math.exp(score - first.score + bonus), finding or pieces
         best, chosen = max(odds.values(), key=lambda pair: pair[0])
-        lead = best / max(best, sum(odd for key, (odd, _) in odds.items() if key is not True))
+        lead = best / sum(odd for odd, _ in odds.values())
         return Linked(chosen, min([lead, *(piece.sureness for piece in chosen)]))
 
     def _paths(self, beliefs: Beliefs) -> list[_Path]:
         """The likeliest ways to cut the question into values and other words, best first."""
-        valued = beliefs.by_word(VALUES)
+        valued, joints = beliefs.by_word(VALUES), cues.joints(beliefs.text, beliefs.spans)
         as_any = valued.sum(1)
         as_none = np.log(np.clip(1 - as_any, 0.003, 1))
         ending: list[list[_Path]] = [[_Path(0.0, ())]]
         for end in range(1, len(beliefs.spans) + 1):
             paths = [_Path(p.score + as_none[end - 1], p.pieces) for p in ending[end - 1]]
-            for start in range(max(0, end - _LONGEST), end):
+            for start in range(max(0, end - _LONGEST), end) if end not in joints else ():
                 likely = as_any[start:end] > _MAY_BE_VALUE
-                if likely.mean() < 0.4 or not (likely[0] or likely[-1]):
+                if start in joints or likely.mean() < 0.4 or not (likely[0] or likely[-1]):
                     continue
                 for score, piece in self._readings(beliefs, valued[start:end], start, end):
                     paths += filter(None, (_longer(p, score, piece) for p in ending[start]))
@@ -97,38 +100,46 @@ class Linker:
         self, beliefs: Beliefs, valued: Array, start: int, end: int
     ) -> Iterator[tuple[float, Piece]]:
         """`valued` is `(words, columns)`, for these words alone."""
-        span = beliefs.spans[start][0], beliefs.spans[end - 1][1]
-        text, shares = beliefs.text[slice(*span)], valued.sum(0)[1:] / valued.sum()
+        span, whole = (beliefs.spans[start][0], beliefs.spans[end - 1][1]), beliefs.text
+        text, label = whole[slice(*span)], self._samples.hints.column_label
         if not any(map(str.isalnum, text)):
             return
         mark, of_mark = _mark_of(beliefs, start, end)
-        as_value = float(np.log(np.clip(valued.sum(1), 0.05, 1)).sum()) + _PIECE
-        for rank, at in enumerate(np.argsort(-shares, kind="stable")[:_COLUMNS_TRIED]):
-            column, share = beliefs.columns[at + 1] or "", float(shares[at])
+        as_value = float(np.log(np.clip(valued.sum(1), _MAY_BE_VALUE, 1)).sum()) + _PIECE
+        shares = zip(beliefs.columns, (valued.sum(0) / valued.sum()).tolist(), strict=True)
+        scores = {
+            column: math.log(share + _ANY_COLUMN)
+            + _POINTED * cues.pointing(whole, span, label(column))
+            for column, share in shares
+            if column
+        }
+        tried = heapq.nlargest(_COLUMNS_TRIED, scores, key=scores.__getitem__)
+        is_held = False
+        for column in tried:
             piece = Piece(span, column, _OPERATORS[mark], (), of_mark)
-            if rank == 0 and not FUNCTION_WORDS.issuperset(words_of(text) or ["0"]):
-                yield as_value + _MISSING, piece
-            score = as_value + math.log(share + 0.005)
-            if self._profile.types[column].has_size:
-                is_labelled = self._is_labelled(beliefs.text, span, column)
-                if (share > 0.05 or is_labelled) and (found := self._sized(text, column, mark)):
-                    yield score + _WHOLE + _LABELLED * is_labelled, piece._replace(conditions=found)
-                    continue
-            if mark not in BOUNDS and (named := self._named(text, piece)):
-                yield score + named[0], named[1]
+            score = scores[column] - max(0, scores[tried[0]])
+            measure = self._profile.measures.get(column)
+            if measure and score > _UNLIKELY and (found := self._measured(whole, piece, measure)):
+                yield as_value + score + _WHOLE / 2, found
+            elif mark not in BOUNDS and (named := self._named(text, piece)):
+                is_held = is_held or named[0] > 0 or column in tried[:3]
+                yield as_value + score + named[0], named[1]
+        if not is_held and not FUNCTION_WORDS.issuperset(words_of(text) or ["0"]):
+            yield as_value + _MISSING, Piece(span, tried[0], _OPERATORS[mark], (), of_mark)
 
-    def _is_labelled(self, text: str, span: Span, column: str) -> bool:
-        """Whether the column's whole label stands just before the value: "sol 500"."""
-        own = words_of(self._samples.hints.column_label(column))
-        return bool(own) and re.findall(r"\w+", text[: span[0]].lower())[-len(own) :] == own
+    def _measured(self, whole: str, piece: Piece, measure: str) -> Piece | None:
+        if said := cues.operator_at(whole, piece.span, measure):
+            piece = piece._replace(operator=said, sureness=1.0)
+        elif cues.includes_itself(whole, piece.span):
+            piece = piece._replace(operator=_INCLUSIVE.get(piece.operator, piece.operator))
+        found = self._sized(whole[slice(*piece.span)], piece.column, piece.operator)
+        return piece._replace(conditions=found) if found else None
 
-    def _sized(self, text: str, column: str, mark: Mark) -> tuple[Condition, ...]:
-        operator, subject = _OPERATORS[mark], self._profile.subject
-        if self._profile.types[column].family is Family.YES_NO:
-            return ()
+    def _sized(self, text: str, column: str, operator: Operator) -> tuple[Condition, ...]:
+        subject = self._profile.subject
         if found := sized(text, column, operator, self._rows, self._samples):
             return found
-        if mark not in BOUNDS or subject not in self._rows.scope.columns:
+        if operator in (Operator.IS, Operator.NOT) or subject not in self._rows.scope.columns:
             return ()
         # "cheaper than the Astor"
         if not (names := best_of(self._candidates(text, subject))):
@@ -156,7 +167,7 @@ class Linker:
 
         alike = [one for one in found if one.fidelity >= min(best[0].fidelity, Fidelity.FORM)]
         wider = condition(alike) if len(best) < len(alike) <= MOST_VALUES else None
-        score = _WHOLE * best[0].share * min(len(text.split()), 3) + _GUESSED * (
+        score = best[0].share * (_WHOLE + min(len(text.split()), 3) - 1) + _GUESSED * (
             best[0].fidelity is Fidelity.GUESS
         )
         return score, piece._replace(conditions=(condition(best),), wider=wider)
@@ -175,6 +186,10 @@ class Linker:
             return bool(self._rows.run(query).rows)
         except Incomparable:
             return True  # the look-up will say so
+
+
+def _covered(pieces: Sequence[Piece], text: str) -> set[int]:
+    return {at for piece in pieces for at in range(*piece.span) if text[at].isalnum()}
 
 
 def _mark_of(beliefs: Beliefs, start: int, end: int) -> tuple[Mark, float]:

@@ -20,25 +20,25 @@ _SCALES = {
     "shorter/shortest/long lighter/lightest/heavy slower/slowest/fast cheaper/cheapest/expensive "
     "younger/youngest/old earlier/earliest/ worse/worst/good",
 }
-_ADJECTIVES = {
+ADJECTIVES = {
     form: (operator, entry.split("/")[2])
     for operator, entries in _SCALES.items()
     for entry in entries.split()
     for form in entry.split("/")[:2]
     if form
 }
-_OPERATORS = {"over": "above", "above": "above", "after": "above", "under": "below"}
-_OPERATORS |= {"below": "below", "before": "below", "at least": "at_least", "since": "at_least"}
-_OPERATORS |= {
+OPERATORS = {"over": "above", "above": "above", "after": "above", "under": "below"}
+OPERATORS |= {"below": "below", "before": "below", "at least": "at_least", "since": "at_least"}
+OPERATORS |= {
     "prior to": "below",
     "at most": "at_most",
     "up to": "at_most",
     ">": "above",
     "<": "below",
 }
-_OPERATORS |= {"on or after": "at_least", "in or after": "at_least", "until": "at_most"}
-_OPERATORS |= {"on or before": "at_most", "in or before": "at_most"}
-_OPPOSITES = {"above": "at_most", "below": "at_least", "at_least": "below", "at_most": "above"}
+OPERATORS |= {"on or after": "at_least", "in or after": "at_least", "until": "at_most"}
+OPERATORS |= {"on or before": "at_most", "in or before": "at_most"}
+OPPOSITES = {"above": "at_most", "below": "at_least", "at_least": "below", "at_most": "above"}
 _MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
 _AMOUNT = (
     r"-?[$£€¥₹]?(?:\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)"
@@ -51,15 +51,15 @@ _BOUND = (
     rf"|(?:{'|'.join(NUMBER_WORDS)})\b(?![ -](?:hundred|thousand|million|and a))"
 )
 _COMPARISON = re.compile(
-    rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(_OPERATORS)})|"
-    rf"(?P<adjective>{'|'.join(_ADJECTIVES)})(?: [a-z]+){{0,2}}? tha[nt])"
+    rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(OPERATORS)})|"
+    rf"(?P<adjective>{'|'.join(ADJECTIVES)})(?: [a-z]+){{0,2}}? tha[nt])"
     rf" ?(?P<bound>{_BOUND})(?![\w.]?\d)",
     re.IGNORECASE,
 )
 _OR_BEYOND = re.compile(
     rf"(?<![\w.])(?P<bound>{_BOUND})(?: (?P<noun>[a-z]+s))?"
     r"(?: (?:or|and) (?:(?P<word>over|above|up|under|below)|"
-    rf"(?P<adjective>{'|'.join(_ADJECTIVES)}))\b(?! ?(?:than|[$£€]?\d))|\+(?!\w))",
+    rf"(?P<adjective>{'|'.join(ADJECTIVES)}))\b(?! ?(?:than|[$£€]?\d))|\+(?!\w))",
     re.IGNORECASE,
 )
 _HOW_MANY = rf"\d\d?|{'|'.join(NUMBER_WORDS[2:])}"
@@ -111,7 +111,7 @@ def comparisons(text: str, measures: Measures) -> list[tuple[Span, Condition | N
 def _comparison(match: re.Match[str], measures: Measures) -> Condition | None:
     text, bound = match.string, match["bound"]
     word = (match["word"] or match["adjective"] or "").lower()
-    operator, quality = _ADJECTIVES.get(word, (_OPERATORS.get(word, "above"), ""))
+    operator, quality = ADJECTIVES.get(word, (OPERATORS.get(word, "above"), ""))
     if bound.lower() in NUMBER_WORDS:
         bound = str(NUMBER_WORDS.index(bound.lower()))
     if bound[0] in "$£€¥₹":
@@ -124,11 +124,11 @@ def _comparison(match: re.Match[str], measures: Measures) -> Condition | None:
         return None
     if re.fullmatch(r"[\d.]+m", bound) and _MONEY & content_stems(measures.labels[column]):
         bound = f"{bound[:-1]} million"
-    operator = _for_measure(operator, word, measures.kinds[column])
+    operator = for_measure(operator, word, measures.kinds[column])
     if match.re is _OR_BEYOND:
         operator = "at_least" if operator == "above" else "at_most"
     elif match["negated"]:
-        operator = _OPPOSITES[operator]
+        operator = OPPOSITES[operator]
     return Condition(column, Operator(operator), (bound,))
 
 
@@ -161,7 +161,7 @@ def superlative(text: str, measures: Measures, *, of_named: bool) -> tuple[Span,
     """With the number of rows that are wanted. Among named rows, "cheaper" is one too."""
     for match in (*_SUPERLATIVE.finditer(text), *(_COMPARATIVE.finditer(text) if of_named else ())):
         word = match["adjective"].lower()
-        operator, quality = _ADJECTIVES.get("best" if word == "top" else word, ("", ""))
+        operator, quality = ADJECTIVES.get("best" if word == "top" else word, ("", ""))
         following = text[match.end() :]
         if word in ("most", "least", "more", "less") and following.split()[:1] in (
             ["expensive"],
@@ -176,7 +176,7 @@ def superlative(text: str, measures: Measures, *, of_named: bool) -> tuple[Span,
                 continue  # the best rank is the lowest
             count = (match["count"] or match["after"] or "1").lower()
             limit = int(count) if count.isdigit() else NUMBER_WORDS.index(count)
-            descending = _for_measure(operator, word, measures.kinds[column]) == "above"
+            descending = for_measure(operator, word, measures.kinds[column]) == "above"
             return match.span(), Sort(column, descending), max(1, min(limit, 20))
     return None
 
@@ -221,7 +221,7 @@ def _column(
     return None
 
 
-def _for_measure(operator: str, word: str, kind: str) -> str:
+def for_measure(operator: str, word: str, kind: str) -> str:
     """The oldest has the highest age, but the earliest date."""
     dated = kind in ("year", "date")
     if (word.startswith(("old", "young")) and dated) or (word.startswith("new") and not dated):

@@ -1,0 +1,98 @@
+"""The few English words whose effect on an answer is certain. They check and correct the reader."""
+
+import re
+from collections.abc import Sequence
+
+from nlg_plugin.english.grammar import words_of
+from nlg_plugin.english.spoken import in_figures
+from nlg_plugin.models.reader.encoding import Span
+from nlg_plugin.models.reader.marks import Aim
+from nlg_plugin.query.query import Operator
+from nlg_plugin.reading.ranges import ADJECTIVES, OPERATORS, OPPOSITES, for_measure
+
+_BEFORE = re.compile(
+    rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(OPERATORS)})|(?P<adjective>\w+)(?: \w+)? than)"
+    r" ?$"
+)
+_AFTER = re.compile(r"(?: [a-z]+)?(?: (?:or|and) (?P<word>[a-z]+)\b(?! than| [$£€]?\d)|\+)")
+_NOT_SUPERLATIVES = (
+    "interest|guest|request|forest|harvest|suggest|chest|contest|honest|invest|quest|digest"
+    "|manifest|protest|arrest|crest|modest|priest|almost|[a-z]*west|[a-z]*fest|everest|nearest"
+)
+SUPERLATIVE = re.compile(
+    rf"(?<!at )\b(?!(?:{_NOT_SUPERLATIVES})\b)(?:[a-z]{{3,}}est|[a-z]*most|least|best|worst"
+    r"|lowest|fewest|newest|slowest|narrowest)\b|\b(?:lo|fe|ne|slo)west\b",
+    re.IGNORECASE,
+)
+_AIMS = {
+    Aim.AVERAGE: re.compile(r"(?i)\b(average|avg|mean)\b"),
+    Aim.SUM: re.compile(
+        r"(?i)\b(total|altogether|together|combined|in all|between them|come to)\b"
+    ),
+}
+# Which end these are depends on the column: the fastest has the most speed, or the least time.
+_OF_EITHER_END = ("good", "fast")
+_ENDS = {
+    "from": "origin from source sender departure",
+    "to": "destination to target recipient arrival",
+}
+
+
+def operator_at(text: str, span: Span, measure: str) -> Operator | None:
+    """What the words around a number, a date or a time make of it."""
+    before, after = text[: span[0]].lower(), text[span[1] :].lower()
+    if re.search(r"\bbetween $", before) or (
+        re.search(r"\bfrom $", before) and re.match(r" (to|through|until|till) ", after)
+    ):
+        return Operator.AT_LEAST
+    if re.search(r"\bbetween (\S+ ){1,3}and $|\bfrom (\S*\d\S* ){1,2}(to|through|till) $", before):
+        return Operator.AT_MOST
+    if match := _BEFORE.search(before):
+        way = OPERATORS[match["word"]] if match["word"] else direction(match["adjective"], measure)
+        return Operator(OPPOSITES[way] if match["negated"] else way) if way else None
+    if match := _AFTER.match(after):
+        word = match["word"] or "up"
+        way = "above" if word == "up" else OPERATORS.get(word) or direction(word, measure)
+        return {"above": Operator.AT_LEAST, "below": Operator.AT_MOST}.get(way or "")
+    return None
+
+
+def includes_itself(text: str, span: Span) -> bool:
+    """ "ten degrees or warmer"."""
+    return bool(re.match(r"( [a-z]+)? or [a-z]+er\b", text[span[1] :].lower()))
+
+
+def direction(adjective: str, measure: str) -> str | None:
+    """ "above" or "below", if the adjective alone settles it."""
+    way, quality = ADJECTIVES.get(adjective.lower(), (None, ""))
+    is_settled = way and quality not in _OF_EITHER_END
+    return for_measure(way, adjective.lower(), measure) if way and is_settled else None
+
+
+def aim_in(text: str) -> Aim | None:
+    return next((aim for aim, words in _AIMS.items() if words.search(text)), None)
+
+
+def pointing(text: str, span: Span, label: str) -> int:
+    """1 if the words beside a value point to a column with this label, and -1 if to its opposite."""
+    own, before = words_of(label), re.findall(r"\w+", text[: span[0]].lower())
+    if own and before[-len(own) :] == own:
+        return 1
+    leaves = before[-1:] == ["from"] or before[-2:] == ["out", "of"]
+    leaves = leaves or text[span[1] :].lower().startswith(" to ")
+    end = "to" if before[-1:] in (["to"], ["into"]) else "from" if leaves else None
+    ends = [name for name, words in _ENDS.items() if not {*words.split()}.isdisjoint(own)]
+    return 0 if not end or len(ends) != 1 else 1 if ends == [end] else -1
+
+
+def joints(text: str, spans: Sequence[Span]) -> set[int]:
+    """The words that go on a number or a code, so that no value begins with them or ends before."""
+    words, found = [text[start:end] for start, end in spans], set()
+    for at in range(1, len(words)):
+        pair = in_figures(f"{words[at - 1]} {words[at]}") if words[at].isalnum() else ""
+        if re.fullmatch(r"-?[\d.]+", pair) and words[at - 1].isalnum():
+            found.add(at)
+        is_tight = at + 1 < len(words) and spans[at - 1][1] + 1 == spans[at + 1][0]
+        if is_tight and words[at] in "-/" and words[at + 1][0].isdigit():
+            found |= {at, at + 1}
+    return found
