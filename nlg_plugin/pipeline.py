@@ -7,13 +7,15 @@ from typing import Any
 
 from nlg_plugin.dialogue.access import open_access
 from nlg_plugin.dialogue.asking import best_answer, fittest
+from nlg_plugin.dialogue.choices import with_choice
+from nlg_plugin.dialogue.entity_groups import MOST_GROUPS, turns_by_group
 from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.supplied_rows import from_supplied_rows, supplies_rows
 from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import from_keywords
 from nlg_plugin.dialogue.understood import Readers
-from nlg_plugin.english.grammar import join_list
+from nlg_plugin.english.grammar import join_list, number_word
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.snapshot import Snapshot
@@ -23,7 +25,10 @@ from nlg_plugin.planning.voice import sheets_of
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.trace import Trace
+from nlg_plugin.rasa.channels.fitting import fitted
+from nlg_plugin.rasa.channels.markup import as_typed
 from nlg_plugin.rasa.domain import Domain
+from nlg_plugin.rasa.joining import joined
 from nlg_plugin.rules.offering import constant_scope
 from nlg_plugin.rules.rule import Rule, RuleSet
 from nlg_plugin.wording.reply import Reply
@@ -46,6 +51,14 @@ class Pipeline:
 
     def respond(self, turn: Turn) -> Body:
         """A body that Rasa accepts, whatever fails: an error would corrupt the dialogue."""
+        return self.answer(self.heard(turn))
+
+    def heard(self, turn: Turn) -> Turn:
+        """What the user meant, without what the channel made of it."""
+        return with_choice(as_typed(turn), self.rules)
+
+    def answer(self, turn: Turn) -> Body:
+        """For a turn that has been `heard`."""
         rule = self.rules.match(turn.response, turn.intent)
         try:
             if rule:
@@ -83,6 +96,10 @@ class Pipeline:
             return from_supplied_rows(rule, turn, Samples.without_rows(rule.own_columns), None)
         if not rule.table:
             return from_keywords(rule, turn)
+        if len(turns := turns_by_group(rule, turn)) > MOST_GROUPS:
+            return saying("too_many", count=number_word(MOST_GROUPS))
+        if turns:
+            return Message(parts=tuple(self.message(rule, one, deadline) for one in turns))
 
         def answer(kb: Snapshot) -> Message:
             if supplies_rows(rule, turn):
@@ -102,6 +119,13 @@ class Pipeline:
         return self._database().read(answer, deadline)
 
     def word(self, rule: Rule, turn: Turn, message: Message, writer: Writer) -> Body:
+        parts = message.parts or (message,)
+        bodies = [self._worded(rule, turn, part, writer) for part in parts]
+        asking = [button for part in parts if part.asks_back for button in part.buttons]
+        body = joined(bodies) if message.parts else bodies[0]
+        return fitted(body, rule, turn, asking, self.rules.sentences)
+
+    def _worded(self, rule: Rule, turn: Turn, message: Message, writer: Writer) -> Body:
         if named := rule.otherwise.get(message.case or ""):
             arguments = {**turn.arguments, **message.values}
             if body := self._from_domain(replace(turn, response=named, arguments=arguments)):
@@ -109,7 +133,12 @@ class Pipeline:
                 return {**choices, **body, "nlg": {**body["nlg"], **message.memory}}
         if self.approved_only and not rule.describes:
             message = _without_description(message, writer)
-        reply = _overridden(rule, message) or self._reply(message, writer)
+        if reply := _overridden(rule, message):
+            asides = [
+                one.text(self.rules.sentences) for one in message.closing if one.key == "unused"
+            ]
+            return replace(reply, text=" ".join([reply.text, *asides])).to_rasa()
+        reply = self._reply(message, writer)
         # The domain's response beats a bare list of keywords.
         if reply.source == "plain" and message.sentences and rule.brief and not rule.table:
             return self._from_domain(turn) or reply.to_rasa()

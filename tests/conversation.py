@@ -16,6 +16,7 @@ class InProcess:
 class Conversation:
     def __init__(self, *pipelines):
         self.pipelines, self.events, self.slots = pipelines, [], {}
+        self.channel, self.intent = None, "ask"
 
     def say(self, text, response="utter_kb", arguments=None, roles=(), fills=True, **entities):
         """Entities fill slots of their own names, as a `from_entity` mapping does, if `fills`."""
@@ -25,16 +26,22 @@ class Conversation:
             for value in (values if isinstance(values, list) else [values])
         ]
         listed += [{"entity": name, "role": role, "value": value} for name, role, value in roles]
-        self.events += [
-            {"event": "action", "name": "action_listen"},
-            {"event": "user", "text": text},
-        ]
-        for name, value in entities.items() if fills else ():
+        return self._send({"text": text}, listed, entities if fills else {}, response, arguments)
+
+    def parsed(self, text, response, entities, arguments=None, **slots):
+        """With entities as an extractor gives them, which the user's event then lists too."""
+        event = {"text": text, "parse_data": {"entities": entities}}
+        return self._send(event, entities, slots, response, arguments)
+
+    def _send(self, event, listed, slots, response, arguments):
+        self.events += [{"event": "action", "name": "action_listen"}, {"event": "user", **event}]
+        for name, value in slots.items():
             self.slots[name] = value
             self.events.append({"event": "slot", "name": name, "value": value})
-        message = {"text": text, "intent": {"name": "ask"}, "entities": listed}
+        message = {"text": event["text"], "intent": {"name": self.intent}, "entities": listed}
         tracker = {"latest_message": message, "slots": self.slots, "events": self.events}
         request = {"response": response, "arguments": arguments or {}, "tracker": tracker}
+        request["channel"] = {"name": self.channel}
         pipeline = self.pipelines[
             sum(e["event"] == "user" for e in self.events) % len(self.pipelines)
         ]

@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
+from nlg_plugin.dialogue import hole_conditions
 from nlg_plugin.dialogue.filling import Binding, Declared, Open, fill, owner_values
 from nlg_plugin.dialogue.turn import Turn
-from nlg_plugin.english.dates import read_moment
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.planning import no_answer
@@ -60,15 +61,20 @@ def open_access(
             continue
         filling = fill(hole, turn, declared, profile)
         if isinstance(filling, Open) and hole.column in scope.columns:
-            open_holes[hole] = filling
+            if not filling.fresh and (error := hole_conditions.unreadable_slot(hole, turn)):
+                return declined(error, rule, profile, scope)
+            open_holes[hole] = hole_conditions.with_new_slot(filling, hole, turn)
             continue
         values = filling.values if isinstance(filling, Binding) else _key(hole, filling, profile)
+        if isinstance(filling, Open) and hole_conditions.has_range(hole, turn):
+            values = ()
         has_key = has_key or isinstance(filling, Open)
         if not values:
             return _missing(hole, filling, profile)
-        bound.append(
-            Condition(hole.column, hole.operator, values, hole.match or hole.operator.strictest)
-        )
+        try:
+            bound += hole_conditions.from_code(hole, values, turn, profile)
+        except Incomparable as error:
+            return declined(error, rule, profile, scope)
     try:
         rows = kb.within(profile, _narrowed(kb, profile, scope, bound) if bound else scope)
         # Rows outside the scope must not shape a reply. But a name alone hides no other row.
@@ -96,8 +102,9 @@ def _key(hole: Hole, filling: Open, profile: Profile) -> tuple[str, ...]:
     values = filling.fresh or filling.remembered
     if len(values) != 1 or hole.operator is not Operator.IS:
         return ()
-    moment = read_moment(values[0]) if profile.types[hole.column].family is Family.DATE else None
-    return () if moment and moment.grain in ("year", "month") else values
+    kind = profile.types[hole.column]
+    period = kind.period(values[0]) if kind.family is Family.DATE else None
+    return () if period and period.end - period.start > timedelta(days=1) else values
 
 
 def _missing(hole: Hole, filling: Binding | Open, profile: Profile) -> Message:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.carrying import carried_over
 from nlg_plugin.dialogue.history import Spoken, values_when_spoken
+from nlg_plugin.dialogue.hole_conditions import from_message, from_slot
 from nlg_plugin.dialogue.lookup import Conditions, Given
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
@@ -15,8 +16,16 @@ from nlg_plugin.english.folding import fold
 from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.planning import no_answer
-from nlg_plugin.planning.message import Message
-from nlg_plugin.query.query import Condition, Match, Operator, Query, overlaid, seeking
+from nlg_plugin.planning.message import Message, saying
+from nlg_plugin.query.query import (
+    Condition,
+    Incomparable,
+    Match,
+    Operator,
+    Query,
+    overlaid,
+    seeking,
+)
 from nlg_plugin.reading.negation import NEGATOR, denials
 from nlg_plugin.reading.question import QuestionReader
 from nlg_plugin.reading.reading import Reading
@@ -43,6 +52,8 @@ class Context:
     def given(self) -> Given | Message:
         """A message when there is nothing safe to look up."""
         access, rule = self.access, self.access.rule
+        if self.turn.picked_key:
+            return saying("lost_choice")
         fresh = tuple(self._fresh())
         if picked := self.picked:
             return Given(self._query(overlaid(fresh, picked)))
@@ -109,15 +120,14 @@ class Context:
         )
 
     def _fresh(self) -> Iterator[Condition]:
-        denied = self._denied()
+        denied, samples = self._denied(), self.access.samples
         for hole, filling in self.access.open_holes.items():
             unwanted = denied.intersection(filling.fresh) if hole.operator is Operator.IS else ()
             if unwanted:
-                yield Condition(
-                    hole.column, Operator.NOT, (*(v for v in filling.fresh if v in denied),)
-                )
+                ruled_out = [value for value in filling.fresh if value in denied]
+                yield from from_message(hole, ruled_out, self.turn, samples, is_denied=True)
             if wanted := tuple(value for value in filling.fresh if value not in unwanted):
-                yield hole.filled_by_user(wanted)
+                yield from from_message(hole, wanted, self.turn, samples)
 
     def _denied(self) -> set[str]:
         """The entities' values that the text rules out."""
@@ -134,11 +144,17 @@ class Context:
         return {values[span] for span in denials(text, placed)}
 
     def _remembered(self) -> Conditions:
-        return tuple(
-            hole.filled_by_user(filling.remembered)
-            for hole, filling in self.access.open_holes.items()
-            if filling.remembered and not filling.fresh
-        )
+        conditions = []
+        for hole, filling in self.access.open_holes.items():
+            try:
+                if filling.remembered and not filling.fresh:
+                    conditions += from_slot(
+                        hole, filling.remembered, self.turn, self.access.samples
+                    )
+            except Incomparable:  # an old value was declined in its own turn, and is only context
+                if hole.slot in self.turn.history.new_slots:
+                    raise
+        return tuple(conditions)
 
     def _slots_are_this_turns(self) -> bool:
         """A form or an action has just run, so the user's last words are not the question."""
@@ -164,6 +180,7 @@ class Context:
         )
         # Beside a value that was understood, other entities are other matters.
         entities = [text for v in self.turn.entities.values() for text in texts_of(v) if fresh]
+        entities += [entity.words for entity in self.turn.listed if fresh or entity.details]
         strange = [n for n in reading.unknown if not any(fold(n) in fold(e) for e in entities)]
         if strange and unfilled - {condition.column for condition in seen}:
             return no_answer.unknown_names(strange)

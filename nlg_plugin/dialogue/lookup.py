@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.dialogue.access import Access
+from nlg_plugin.dialogue.hole_conditions import from_slot
+from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.word_index import best_of
 from nlg_plugin.kb.sources import id_of
 from nlg_plugin.planning.found import (
@@ -40,8 +42,8 @@ class Given:
 
 
 class Finder:
-    def __init__(self, access: Access, is_word: Callable[[str], bool]) -> None:
-        self._is_word = is_word
+    def __init__(self, access: Access, turn: Turn, is_word: Callable[[str], bool]) -> None:
+        self._turn, self._is_word = turn, is_word
         self._access, self._rule, self._rows = access, access.rule, access.rows
         self._scope, self._subject = access.rows.scope, access.rows.profile.subject
 
@@ -49,9 +51,10 @@ class Finder:
         """The context is dropped if no row has both it and the query's own values."""
         rule, fresh = self._rule, query.conditions
         answers = tuple(
-            hole.filled_by_user(filling.remembered)
+            condition
             for hole, filling in self._access.open_holes.items()
             if filling.is_answer
+            for condition in from_slot(hole, filling.remembered, self._turn, self._access.samples)
         )
         both = self._with_scope(overlaid(overlaid(answers, context), fresh))
         alone = self._with_scope(overlaid(answers, fresh)) if context else both

@@ -8,6 +8,7 @@ from nlg_plugin.dialogue.access import Access, declined
 from nlg_plugin.dialogue.carrying import links_record
 from nlg_plugin.dialogue.context import Context
 from nlg_plugin.dialogue.history import search_record
+from nlg_plugin.dialogue.hole_conditions import unused
 from nlg_plugin.dialogue.lookup import Finder, Given
 from nlg_plugin.dialogue.namesakes import namesakes
 from nlg_plugin.dialogue.paging import Place
@@ -41,7 +42,7 @@ class TableAnswer:
     def __init__(self, access: Access, turn: Turn, models: Readers) -> None:
         self._access, self._turn, self._models = access, turn, models
         self._rule, self._scope, self.profile = access.rule, access.rows.scope, access.rows.profile
-        self._finder = Finder(access, models.focus.knows)
+        self._finder = Finder(access, turn, models.focus.knows)
         # Not `cached_property`: on Python 3.11 its one lock would hold up every table's requests.
         self._reader: QuestionReader | None = None
         self._reading: Reading | None = None
@@ -73,6 +74,9 @@ class TableAnswer:
             message = self._answer()
         except Incomparable as error:
             return declined(error, self._rule, self.profile, self._scope)
+        if self._rule.holes and (idle := unused(self._rule.holes, self._turn)) and message.trace:
+            aside = line("unused", words=join_list([quoted(words) for words in idle[:3]], "or"))
+            message = replace(message, closing=(*message.closing, aside))
         # Asking back changes no subject, so "it" still means what it did.
         keeps_topic = message.case in (None, "missing") and not message.rows and not message.memory
         if keeps_topic or "table" in message.memory:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from nlg_plugin.dialogue.entities import Entity
 from nlg_plugin.dialogue.history import History, cells_of, read_history
 from nlg_plugin.dialogue.slot_events import SlotEvents, read_slot_events
 from nlg_plugin.dialogue.texts import texts_of
@@ -22,7 +23,7 @@ _COMMAND = re.compile(r"(?:/|EXTERNAL: )([^\s{@]+)[^{]*(\{.*\})?", re.DOTALL)
 class Turn:
     """`entities` holds each value under its entity's name, and under `(name, role)`.
 
-    `places` says where in the text an entity's value was written.
+    `places` says where in the text an entity's value was written. `listed` has each in full.
     """
 
     response: str
@@ -35,6 +36,7 @@ class Turn:
     sender: str = ""
     events: Sequence[Any] = ()
     places: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    listed: tuple[Entity, ...] = ()
 
     @cached_property
     def history(self) -> History:
@@ -67,6 +69,12 @@ class Turn:
     def picked_row(self) -> dict[str, str]:
         row = self._picked(PICKED_ROW)
         return cells_of(row) if isinstance(row, dict) else {}
+
+    @property
+    def picked_key(self) -> str | None:
+        """Of a button that names its choice, for want of room. See `choices`."""
+        key = self._picked(PICKED_ROW) if self.text.startswith("/") else None
+        return key if isinstance(key, str) and re.fullmatch("[0-9a-f]{8}", key) else None
 
     @property
     def picked_column(self) -> str | None:

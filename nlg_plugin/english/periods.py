@@ -107,8 +107,8 @@ def _shifted(words: re.Match[str], now: datetime) -> Period | None:
         return _calendar(now, unit, shift)
     length = shift * _number(count or "1")
     if shift < 0:
-        return Period(_moved(today.end, unit, length), today.end)
-    return Period(today.start, _moved(today.end, unit, length))
+        return Period(moved(today.end, unit, length), today.end)
+    return Period(today.start, moved(today.end, unit, length))
 
 
 def _calendar(now: datetime, unit: str, shift: int) -> Period:
@@ -118,10 +118,10 @@ def _calendar(now: datetime, unit: str, shift: int) -> Period:
         start -= timedelta(days=start.weekday())
     elif unit in _IN_MONTHS:
         start = datetime(now.year, now.month - (now.month - 1) % _IN_MONTHS[unit], 1)
-    return Period(_moved(start, unit, shift), _moved(start, unit, shift + 1))
+    return Period(moved(start, unit, shift), moved(start, unit, shift + 1))
 
 
-def _moved(day: datetime, unit: str, count: int) -> datetime:
+def moved(day: datetime, unit: str, count: int) -> datetime:
     if unit not in _IN_MONTHS:
         return day + timedelta(days=count * (7 if unit == "week" else 1))
     year, month = divmod(day.year * 12 + day.month - 1 + count * _IN_MONTHS[unit], 12)

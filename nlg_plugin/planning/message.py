@@ -54,6 +54,12 @@ class Message:
     trace: Trace | None = None
     closing: tuple[Line, ...] = ()
     verdict: bool | None = None  # the answer to a question of yes or no
+    parts: tuple["Message", ...] = ()  # in place of all else, one for each group of entities
+
+    @property
+    def asks_back(self) -> bool:
+        """Whether its buttons answer a question of ours, and are not a rule's."""
+        return any(one.key.startswith("which_") for one in self.lines)
 
     def completed(
         self, values: Mapping[str, str], memory: Mapping[str, Any], trace: Trace

@@ -14,6 +14,7 @@ from typing import Any
 from nlg_plugin.dialogue.filling import Declared, FilledBy
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.rasa.channels.markup import text_values
 from nlg_plugin.rasa.placeholders import fill
 from nlg_plugin.rules.yaml_file import read_yaml
 
@@ -44,8 +45,11 @@ class Domain:
             for group in (conditional, default):
                 if tier := [v for v in group if v.get("channel") == channel]:
                     values = {**turn.slots, **turn.arguments}
+                    in_text = text_values(turn, self.declared)
                     return {
-                        key: fill(value, values) if key in _FILLED else value
+                        key: fill(value, in_text if key == "text" else values)
+                        if key in _FILLED
+                        else value
                         for key, value in random.choice(tier).items()
                         if key in _TYPES
                     }

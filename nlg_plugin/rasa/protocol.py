@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, GetPydanticSchema, InstanceOf, OnErrorOmit, Strict
+from pydantic import BaseModel, GetPydanticSchema, InstanceOf
 from pydantic_core import core_schema
 
+from nlg_plugin.dialogue.entities import by_name, read_entities
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.user_text import storable
@@ -17,7 +18,6 @@ _OR_NONE = GetPydanticSchema(
     )
 )
 _Text = Annotated[InstanceOf[str] | None, _OR_NONE]  # it may hold half a surrogate pair
-_Place = Annotated[Annotated[int, Strict()] | None, _OR_NONE]
 _Object = Annotated[InstanceOf[dict[str, Any]] | None, _OR_NONE]
 _List = Annotated[InstanceOf[list[Any]] | None, _OR_NONE]
 
@@ -26,18 +26,10 @@ class _Named(BaseModel):
     name: _Text = None
 
 
-class _Entity(BaseModel):
-    entity: InstanceOf[str]
-    value: Any = None
-    role: _Text = None
-    start: _Place = None
-    end: _Place = None
-
-
 class _Message(BaseModel):
     text: _Text = None
     intent: Annotated[_Named | None, _OR_NONE] = None
-    entities: Annotated[list[OnErrorOmit[_Entity]] | None, _OR_NONE] = None
+    entities: _List = None
 
 
 class _Tracker(BaseModel):
@@ -62,23 +54,18 @@ def read_turn(body: object) -> Turn:
         raise NlgError("the body must be a JSON object with a `response` name, as Rasa sends it")
     tracker = request.tracker or _Tracker()
     message, sender = tracker.latest_message or _Message(), tracker.sender_id
-    entities: dict[str | tuple[str, str], list[Any]] = {}
-    places: dict[str, tuple[int, int]] = {}
-    for entity in message.entities or ():
-        entities.setdefault(entity.entity, []).append(entity.value)
-        if entity.role:
-            entities.setdefault((entity.entity, entity.role), []).append(entity.value)
-        if entity.start is not None and entity.end is not None:
-            places |= dict.fromkeys(texts_of(entity.value), (entity.start, entity.end))
+    listed = read_entities(message.entities, message.text)
+    places = {text: e.span for e in listed if e.span for text in texts_of(e.value)}
     return Turn(
         response=response,
         text=storable(message.text or ""),
         intent=(message.intent and message.intent.name) or None,
-        entities=entities,
+        entities=by_name(listed),
         slots=tracker.slots or {},
         arguments=request.arguments or {},
         channel=(request.channel and request.channel.name) or None,
         sender=ascii(sender if isinstance(sender, str | int) else None),
         events=tracker.events or (),
         places=places,
+        listed=listed,
     )

@@ -55,8 +55,9 @@ class Service:
 
     async def respond(self, turn: Turn) -> Body:
         pipeline = self.files.pipeline
+        turn = pipeline.heard(turn)
         if not (rule := pipeline.rules.match(turn.response, turn.intent)):
-            return pipeline.respond(turn)  # the domain's, which waits for nothing
+            return pipeline.answer(turn)  # the domain's, which waits for nothing
         deadline = time.monotonic() + self.settings.deadline
         try:
             look_up = partial(pipeline.message, rule, turn)

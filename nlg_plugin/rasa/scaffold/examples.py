@@ -24,6 +24,7 @@ _ANY_TABLE = (
     "where is {row}", "how much is {row}", "who is {row}", "when was {row}", "is {row} any good",
     "does {row} have it", "tell me about {row}", "{row}", "how many {rows} are there",
     "which one is the best", "the first one", "the last one", "where is it", "how much is it",
+    "1", "2", "3", "4", "number 2",
     "show me the top three {rows}", "do they have any", "can I call them",
     "hi, I was wondering about {row}", "hello, can you help me with {row}", "thanks, and {row}",
     "good morning, how much is {row}", "what can you tell me about {row}", "who runs {row}",

@@ -1,0 +1,1 @@
+"""What each of Rasa's channels can carry, and replies made to fit."""

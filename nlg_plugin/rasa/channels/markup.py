@@ -1,0 +1,91 @@
+"""Keeps cells and users' words from being read as Slack's markup. The other channels have none."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from nlg_plugin.dialogue.entities import by_name
+from nlg_plugin.dialogue.filling import Declared, FilledBy
+from nlg_plugin.dialogue.turn import Turn
+
+SLACK = "slack"
+
+_ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+# Slack hands over what a user typed already escaped, and Rasa keeps it so in slots.
+_CONTROL = re.compile(r"[<>]|&(?!(?:amp|lt|gt);)")
+_STYLED = re.compile(r"(?<![^\W_])([*_~`])(?=\S)(.{1,500}?)\1(?![^\W_])")
+_MARK = re.compile(r"[*_~`]")
+_PLACEHOLDER = re.compile(r"\{[^{}]+\}")
+
+
+def escaped(text: str) -> str:
+    """Slack has no escape for `*bold*` and the like, so zero-width spaces set such marks apart."""
+    text = _CONTROL.sub(lambda control: _ENTITIES[control[0]], text)
+    return _STYLED.sub(lambda styled: _MARK.sub("\u200b\\g<0>\u200b", styled[0]), text)
+
+
+def escaped_within(text: str, templates: Iterable[str]) -> str:
+    """If the text is one of the developer's templates, filled, the template's own markup stays."""
+    for template in templates:
+        fixed = _PLACEHOLDER.split(template)
+        if (values := _between(text, fixed)) is not None:
+            return "".join(a + escaped(b) for a, b in zip(fixed, [*values, ""], strict=True))
+    return escaped(text)
+
+
+def _between(text: str, fixed: list[str]) -> list[str] | None:
+    """None also if a value has a fixed part's markup in it, and so might be taken for that part."""
+    marked = (part for part in fixed if "<" in part or ">" in part)
+    if any(text.count(part) != sum(other.count(part) for other in fixed) for part in marked):
+        return None
+    if len(fixed) == 1:
+        return [] if text == fixed[0] else None
+    first, *middle, last = fixed
+    if not (text.startswith(first) and text[len(first) :].endswith(last)):
+        return None
+    values, rest = [], text[len(first) : len(text) - len(last)]
+    for part in middle:
+        if (at := rest.find(part)) < 0:
+            return None
+        values.append(rest[:at])
+        rest = rest[at + len(part) :]
+    return [*values, rest]
+
+
+def text_values(turn: Turn, declared: Declared) -> dict[str, Any]:
+    """For the text of a domain response. A slot that only code sets may hold markup."""
+    values = {**turn.slots, **turn.arguments}
+    if turn.channel != SLACK:
+        return values
+    own = {name for name, by in declared.slots.items() if by is FilledBy.CODE} - {*turn.arguments}
+    return {
+        name: value if name in own and str(value) not in turn.text else _all_escaped(value)
+        for name, value in values.items()
+    }
+
+
+def _all_escaped(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_all_escaped(key): _all_escaped(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_all_escaped(item) for item in value]
+    return escaped(value) if isinstance(value, str) else value
+
+
+def as_typed(turn: Turn) -> Turn:
+    """Without Slack's own escapes, so that "AT&amp;T" finds AT&T."""
+    if turn.channel != SLACK or _unescaped(turn.text) == turn.text:
+        return turn
+    listed = tuple(
+        replace(e, value=_unescaped(e.value) if isinstance(e.value, str) else e.value, span=None)
+        for e in turn.listed
+    )
+    text = _unescaped(turn.text)
+    return replace(turn, text=text, entities=by_name(listed), listed=listed, places={})
+
+
+def _unescaped(text: str) -> str:
+    for character, entity in _ENTITIES.items():
+        text = text.replace(entity, character)
+    return text
