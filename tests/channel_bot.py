@@ -27,6 +27,7 @@ rules:
   - {response: utter_director, intent: ask_who_directed, table: films, where: {title: movie},
      focus: director}
   - {response: utter_any, table: films, where: {title: movie}, focus: director}
+  - {response: utter_dated, table: films, where: {title: movie, year: year}, focus: director}
   - {response: utter_year, table: films, where: {title: movie}, focus: year}
   - {response: utter_plot, table: films, where: {title: movie}, focus: plot}
   - {response: utter_plots, table: films, where: {genre: genre}, plan: [title, plot]}
@@ -44,7 +45,7 @@ rules:
     buttons: [{title: "See {title}", payload: '/ask_plot{{"movie": "{title}"}}'}]
 """
 DOMAIN = """
-entities: [movie, genre, nlg_row]
+entities: [movie, year, genre, nlg_row]
 slots:
   movie: {type: text, mappings: [{type: from_entity, entity: movie}]}
   agent: {type: text, mappings: [{type: custom}]}

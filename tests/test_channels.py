@@ -79,6 +79,14 @@ def test_a_number_answers_only_the_last_message(cli):
         assert bot.say(text, "utter_default") == {"text": "Pardon?", "nlg": {"source": "domain"}}
 
 
+def test_a_number_stands_for_the_title_of_a_payload_that_sets_a_slot(cli):
+    bot = bot_on("twilio", cli)
+    asking = bot.say("who directed Dune", "utter_dated", movie="Dune")
+    for option in asking["nlg"]["choices"]["options"]:  # which the tracker holds too
+        option[2] = "/SetSlots(movie=Dune)"
+    assert director(bot.say("2", "utter_dated")) == "Denis Villeneuve"
+
+
 def test_options_that_are_small_numbers_get_letters(cli, write):
     cli("kb", "load", write("rooms.csv", "name,floor,phone\nLab,2,111\nLab,1,222\nHall,7,909\n"))
     bot = bot_with(

@@ -75,7 +75,10 @@ def _has_replied(turn: Turn) -> bool:
 def _typed(text: str, record: dict[str, Any]) -> str | None:
     whole = fold(" ".join(text.split()))
     bare = match[1] if (match := _TYPED.fullmatch(whole)) else whole
-    options = [*_options(record)]
+    # Any other payload works by the slot that Rasa sets on a click. Its title works without.
+    options = [
+        (k, title, p if _PAYLOAD.fullmatch(p) else title) for k, title, p in _options(record)
+    ]
     by_title = [payload for _, title, payload in options if fold(title) in (whole, bare)]
     fitting = by_title or [payload for key, _, payload in options if fold(key) == bare]
     return fitting[0] if len(fitting) == 1 else None
@@ -93,4 +96,4 @@ def _options(record: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
     options = record.get("options")
     for option in options if isinstance(options, list) else ():
         if isinstance(option, list) and [*map(type, option)] == [str] * 3:
-            yield option[0], option[1], storable(option[2])
+            yield option[0], storable(option[1]), storable(option[2])
