@@ -14,14 +14,15 @@ class Flows:
     def __init__(self, pipeline, *slots):
         self.pipeline, self.slots = pipeline, dict.fromkeys(slots)
         self.events, self.stack, self.message = [], [], {}
+        self.channel = None
 
-    def hear(self, text, start=None, by="LLM", intent=None, **slots):
+    def hear(self, text, start=None, by="LLM", intent=None, entities=(), **slots):
         """`start` and `slots` are the commands that were made of the text."""
         commands = [{"command": "set slot", "name": n, "value": v} for n, v in slots.items()]
         if start:
             commands.append({"command": "start flow", "flow": start})
             self.stack = [frame(start)]
-        self.message = {"text": text, "intent": {"name": intent}, "entities": []}
+        self.message = {"text": text, "intent": {"name": intent}, "entities": [*entities]}
         self.message["commands"] = commands
         self.events += [
             {"event": "action", "name": "action_listen"},
@@ -44,6 +45,7 @@ class Flows:
         tracker = {"latest_message": self.message, "slots": self.slots}
         tracker |= {"events": self.events, "stack": self.stack}
         request = {"response": response, "arguments": arguments, "tracker": tracker}
+        request["channel"] = {"name": self.channel}
         reply = self.pipeline.respond(read_turn(json.loads(json.dumps(request))))
         self.events += [
             {"event": "action", "name": response},

@@ -26,10 +26,11 @@ class FilledBy(Enum):
 
 @dataclass(frozen=True)
 class Declared:
-    """The domain's slots and entities."""
+    """The domain's slots and entities. A flow asks the user for the slots in `collected`."""
 
     slots: Mapping[str, FilledBy] = field(default_factory=dict)
     entities: frozenset[str] = frozenset()
+    collected: frozenset[str] = frozenset()
 
 
 class Binding(NamedTuple):

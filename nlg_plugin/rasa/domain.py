@@ -13,6 +13,7 @@ from nlg_plugin.dialogue.filling import Declared, FilledBy
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.errors import NlgError
 from nlg_plugin.rasa import jinja, predicates
+from nlg_plugin.rasa.channels import markup
 from nlg_plugin.rasa.placeholders import fill, map_strings
 from nlg_plugin.rasa.project_files import Paths, read_documents
 from nlg_plugin.rasa.usage import Usage, read_usage
@@ -41,7 +42,7 @@ class Domain:
         for name in (turn.response, _LAST_RESORT) if turn.response in self.responses else ():
             if variation := _pick(self.responses.get(name, []), turn):
                 try:
-                    return _filled(variation, turn)
+                    return _filled(variation, turn, self.declared)
                 except jinja.TemplateFailed as error:
                     logger.error("Could not render %r: %s; correct its template.", name, error)
         return None
@@ -75,14 +76,23 @@ def _translated(variation: Variation, language: str) -> Variation:
     return translated
 
 
-def _filled(variation: Variation, turn: Turn) -> dict[str, Any]:
-    values = {**turn.slots, **turn.arguments}
+def _filled(variation: Variation, turn: Turn, declared: Declared) -> dict[str, Any]:
+    """Only `text` is read as markup, so only its values are escaped."""
     message = {key: value for key, value in variation.items() if key in _TYPES}
-    templates = {key: value for key, value in message.items() if key in _FILLED}
-    if not _is_jinja(variation):
-        return {**message, **fill(templates, values)}
-    values = {"context": turn.stack.context, "slots": turn.slots, **values}
-    return {**message, **map_strings(templates, lambda text: jinja.render(text, values))}
+    for key in message.keys() & _FILLED:
+        shown = markup.for_text(turn, declared) if key == "text" else turn
+        filler = _rendered if _is_jinja(variation) else _formatted
+        message[key] = filler(message[key], shown)
+    return message
+
+
+def _formatted(template: Any, turn: Turn) -> Any:
+    return fill(template, {**turn.slots, **turn.arguments})
+
+
+def _rendered(template: Any, turn: Turn) -> Any:
+    values = {"context": turn.stack.context, "slots": turn.slots, **turn.slots, **turn.arguments}
+    return map_strings(template, lambda text: jinja.render(text, values))
 
 
 def _is_jinja(variation: Variation) -> bool:
@@ -120,8 +130,9 @@ def read_domain(paths: Paths) -> Domain:
         # The model that runs may be older than the files, so either can open a slot to users.
         if slots.get(name) is not FilledBy.USER:
             slots[name] = filled_by
-    declared = Declared(slots, frozenset(names.get("entities", ())))
-    return Domain(responses, names, declared, read_usage(documents, names.get("actions", set())))
+    usage = read_usage(documents, names.get("actions", set()))
+    declared = Declared(slots, frozenset(names.get("entities", ())), frozenset(usage.collected))
+    return Domain(responses, names, declared, usage)
 
 
 def _slots(document: dict[str, Any]) -> Iterator[tuple[str, FilledBy]]:
