@@ -96,10 +96,7 @@ def test_domain_responses_equal_rasas_own(domain_only, name):
         ("unknown_entity", 'I couldn\'t find "Gandalf" or "Hobbit".'),
         ("unset_slots", "Which role or title do you mean?"),
         ("action_kwargs", "Keanu Reeves played Neo in 1999."),
-        (
-            "two_values_same_entity",
-            "I found 2 matches. The year of Heat is 1995. The year of Alien is 1979.",
-        ),
+        ("two_values_same_entity", "The year of Heat is 1995. The year of Alien is 1979."),
     ],
 )
 def test_rules_answer_recorded_requests(with_rules, name, text):

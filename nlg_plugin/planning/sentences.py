@@ -193,8 +193,8 @@ def _several(found: Found, rows: tuple[Row, ...], voice: Voice) -> Message:
     said = stated if is_each_named else said
     lines = () if is_each_named else summaries.matches(found.total, len(said))
     if ranked and query.sort:
-        ranking = summaries.ranking_follows(found, query.sort, len(said), samples)
-        lines = (lines[0], ranking) if query.totalled else (ranking,)
+        opening = summaries.ranking_follows(found, query.sort, len(said), samples)
+        lines = (lines[0], opening) if query.totalled else (opening,)
     return Message(lines, tuple(voice.sentence(f, query) for f in said), rows[: len(said)])
 
 
