@@ -187,6 +187,14 @@ def test_a_range_does_not_search_a_hidden_column(bot, value):
     assert initials(reply) == "" and reply["text"] == "Which day do you mean?"
 
 
+@pytest.mark.parametrize(("key", "found"), [("from 0 to 99", ""), ("20", "B")])
+def test_a_range_left_in_the_slot_does_not_widen_a_key(bot, key, found):
+    rules = "tables: {shows: {columns: {seats: {hidden: true}}}}\n"
+    rules += "rules: [{response: r, table: shows, where: {seats: city}, focus: name}]"
+    entities, held = [{"entity": "city", "value": key}], {"from": 0, "to": 99}
+    assert initials(bot_with(rules, DOMAIN).parsed("shows", "r", entities, city=held)) == found
+
+
 def grouped(text, *pairs):
     return [
         {"entity": name, "value": value, "group": str(group), "start": at, "end": at + len(value)}

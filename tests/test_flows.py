@@ -175,6 +175,19 @@ def test_a_command_never_sets_an_owner_or_replaces_a_binding_value(bot, domain, 
     assert {*told(talk.utter(), "chain")} == {"north"}
 
 
+@pytest.mark.parametrize("rules", [OWNED, RULES], ids=["owner", "binding"])
+def test_a_slot_that_a_flow_collects_binds_only_if_code_is_seen_to_set_it(bot, rules):
+    """In a new session, Rasa may send no event from the one in which a payload set the slot."""
+    talk = bot(rules=rules, domain=DOMAIN + "flows: {move: {steps: [{collect: branch}]}}")
+    talk.slots["branch"] = "south"
+    talk.events += [
+        {"event": "session_started"},
+        {"event": "slot", "name": "branch", "value": "south"},
+    ]
+    assert told(talk.hear("what is in stock", "stock").utter(), "title") == []
+    assert "Alien" in told(talk.act(branch="north").utter(), "title")
+
+
 def test_a_choice_from_the_tracker_grants_nothing(bot):
     talk = bot("nlg_choice", rules=OWNED).act(branch="north")
     which_dune(talk, LONG)

@@ -65,16 +65,17 @@ def open_access(
                 return declined(error, rule, profile, scope)
             open_holes[hole] = hole_conditions.with_new_slot(filling, hole, turn)
             continue
-        values = filling.values if isinstance(filling, Binding) else _key(hole, filling, profile)
-        if isinstance(filling, Open) and hole_conditions.has_range(hole, turn):
-            values = ()
-        has_key = has_key or isinstance(filling, Open)
-        if not values:
-            return _missing(hole, filling, profile)
         try:
-            bound += hole_conditions.from_code(hole, values, turn, profile)
+            if isinstance(filling, Binding):
+                conditions = hole_conditions.from_code(hole, filling.values, turn, profile)
+            else:
+                conditions = hole_conditions.from_key(hole, _key(hole, filling, profile), turn)
         except Incomparable as error:
             return declined(error, rule, profile, scope)
+        if not conditions:
+            return _missing(hole, filling, profile)
+        bound += conditions
+        has_key = has_key or isinstance(filling, Open)
     try:
         rows = kb.within(profile, _narrowed(kb, profile, scope, bound) if bound else scope)
         # Rows outside the scope must not shape a reply. But a name alone hides no other row.

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import dropwhile
 from typing import Any
 
+from nlg_plugin.dialogue.flow_stack import FlowStack
 from nlg_plugin.dialogue.history import MOST_EVENTS, applied_backwards
 from nlg_plugin.dialogue.turn import PICKED_ROW, Turn
 from nlg_plugin.english.folding import fold
@@ -39,7 +40,8 @@ def shortened(payload: str, most_bytes: int) -> tuple[str, str] | None:
 
 def asked_by(turn: Turn) -> dict[str, Any]:
     """What to answer a typed choice with. An action's arguments would not come again."""
-    return {} if turn.arguments else {"response": turn.response, "intent": turn.intent}
+    flows = {"flows": list(turn.stack.flows)} if turn.stack.flows else {}
+    return {} if turn.arguments else {"response": turn.response, "intent": turn.intent, **flows}
 
 
 def with_choice(turn: Turn, rules: RuleSet) -> Turn:
@@ -63,8 +65,17 @@ def with_choice(turn: Turn, rules: RuleSet) -> Turn:
     if isinstance(response, str) and not turn.arguments and not _has_replied(turn):
         if is_ours or turn.intent == "nlu_fallback":
             intent = intent if isinstance(intent, str) else None
-            return replace(chosen, response=response, intent=intent)
+            stack = _stack_when_asked(record, turn.stack)
+            return replace(chosen, response=response, intent=intent, stack=stack)
     return chosen if is_ours else turn
+
+
+def _stack_when_asked(record: dict[str, Any], stack: FlowStack) -> FlowStack:
+    """A bare number may have started another flow, whose rule answers another question."""
+    flows = record.get("flows")
+    if not isinstance(flows, list) or flows == list(stack.flows):
+        return stack
+    return FlowStack([{"flow_id": flow, "frame_type": "call"} for flow in reversed(flows)])
 
 
 def _has_replied(turn: Turn) -> bool:

@@ -10,7 +10,7 @@ from nlg_plugin.rules.rule import Rule
 
 MOST_GROUPS = 5
 
-_BY_USER = (Setter.USER, Setter.FORM)
+_BY_USER = (Setter.USER, Setter.FORM, Setter.COMMAND)
 
 
 def turns_by_group(rule: Rule, turn: Turn) -> list[Turn]:

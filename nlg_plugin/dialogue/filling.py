@@ -62,7 +62,7 @@ def fill(hole: Hole, turn: Turn, declared: Declared, profile: Profile) -> Bindin
         setter = turn.slot_events.setters.get(slot)
         is_collected = setter is Setter.COMMAND and slot not in turn.slot_events.from_code
         is_answer = not is_guarded and (setter is Setter.FORM or is_collected)
-        return _open(entity, slot, turn) if is_answer else _bound_to(slot, turn)
+        return _open(entity, slot, turn) if is_answer else _controlled(slot, turn, declared)
     if mappings is None and slot not in turn.slots and (declared.slots or declared.entities):
         is_entity = hole.takes_entity and hole.name in declared.entities
         # What is neither a slot nor an entity can only be an argument, and this one is missing.
@@ -78,9 +78,16 @@ def owner_values(slot: str, turn: Turn, declared: Declared) -> tuple[str, ...]:
         return texts_of(turn.arguments[slot], None)
     mappings = declared.slots.get(slot)
     if mappings is FilledBy.CODE:
-        return _bound_to(slot, turn).values
-    filling = None if mappings is FilledBy.USER else _guarded_by_events((), slot, turn)
+        return _controlled(slot, turn, declared).values
+    is_users = mappings is FilledBy.USER or slot in declared.collected
+    filling = None if is_users else _guarded_by_events((), slot, turn)
     return filling.values if isinstance(filling, Binding) else ()
+
+
+def _controlled(slot: str, turn: Turn, declared: Declared) -> Binding:
+    """If a flow collects it, a payload may have set it in a session that the tracker has left."""
+    is_in_doubt = slot in declared.collected and slot not in turn.slot_events.setters
+    return Binding(()) if is_in_doubt else _bound_to(slot, turn)
 
 
 def _guarded_by_events(entity: tuple[str, ...], slot: str, turn: Turn) -> Binding | Open:

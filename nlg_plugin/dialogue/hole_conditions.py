@@ -55,9 +55,10 @@ def from_slot(hole: Hole, values: Sequence[str], turn: Turn, samples: Samples) -
 
 def from_code(hole: Hole, values: tuple[str, ...], turn: Turn, profile: Profile) -> list[Condition]:
     """Nothing that the user wrote bears on it."""
-    wanted = Condition(hole.column, hole.operator, values, hole.match or hole.operator.strictest)
     given = turn.arguments.get(hole.role or hole.name, turn.slots.get(hole.slot or ""))
-    return _conditions(wanted, _ranges(given), profile, None)
+    overwritten = turn.slot_events.from_code.get(hole.slot or "")  # by a command, if it differs
+    known = [*_ranges(given), *_ranges(overwritten)]
+    return _conditions(_as_written(hole, values), known, profile, None) if values else []
 
 
 def unreadable_slot(hole: Hole, turn: Turn) -> Incomparable | None:
@@ -70,10 +71,15 @@ def unreadable_slot(hole: Hole, turn: Turn) -> Incomparable | None:
     return Incomparable(hole.column, f"the slot {hole.slot!r} holds an object; set it to a value")
 
 
-def has_range(hole: Hole, turn: Turn) -> bool:
-    """Whether the user gave one, in this message or else in the slot."""
-    entities = turn.entities.get((hole.name, hole.role) if hole.role else hole.name)
-    return bool(_ranges(entities or turn.slots.get(hole.slot or "")))
+def from_key(hole: Hole, values: tuple[str, ...], turn: Turn) -> list[Condition]:
+    """For the user's value of a hidden column. None if it is a range, which would search it."""
+    given = [*(entity.value for entity in turn.listed), turn.slots.get(hole.slot or "")]
+    ranges = {text for value in given for r in _ranges(value) for text in texts_of(r.value)}
+    return [_as_written(hole, values)] if values and ranges.isdisjoint(values) else []
+
+
+def _as_written(hole: Hole, values: tuple[str, ...]) -> Condition:
+    return Condition(hole.column, hole.operator, values, hole.match or hole.operator.strictest)
 
 
 def unused(holes: Iterable[Hole], turn: Turn) -> list[str]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from nlg_plugin.dialogue.flow_choices import CHOICES_KEY
+
 
 def joined(bodies: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """A later turn may speak of all their rows, unless one of them has asked back."""
@@ -14,6 +16,8 @@ def joined(bodies: Sequence[dict[str, Any]]) -> dict[str, Any]:
     first = {key: value for record in reversed(records) for key, value in record.items()}
     record = {**first, "source": main["source"], "plan": main.get("plan", []), "rows": rows}
     record.pop("about", None)
+    if choices := [choice for one in records for choice in one.get(CHOICES_KEY, ())]:
+        record[CHOICES_KEY] = choices
     buttons: list[Any] = []
     for button in (button for body in bodies for button in body.get("buttons", ())):
         buttons += [] if button in buttons else [button]

@@ -84,7 +84,17 @@ def _all_escaped(value: Any) -> Any:
 
 def as_typed(turn: Turn) -> Turn:
     """Without Slack's own escapes, so that "AT&amp;T" finds AT&T."""
-    if turn.channel != SLACK or _unescaped(turn.text) == turn.text:
+    if turn.channel != SLACK:
+        return turn
+    # A command's value never binds, so no owner or binding value is changed here.
+    collected = {
+        name: _unescaped(value)
+        for name, value in turn.slots.items()
+        if isinstance(value, str) and _unescaped(value) != value
+        if turn.slot_events.setters.get(name) is Setter.COMMAND
+    }
+    turn = replace(turn, slots={**turn.slots, **collected}) if collected else turn
+    if _unescaped(turn.text) == turn.text:
         return turn
     listed = tuple(
         replace(e, value=_unescaped(e.value) if isinstance(e.value, str) else e.value, span=None)
