@@ -21,8 +21,9 @@ def write_random_models(folder: Path) -> Path:
     for kind in ("planner", "judge", "generator", "phrases"):
         manifest, base = Manifest.read(SHIPPED / kind), folder / "bases" / kind
         architecture = AutoModelForSeq2SeqLM if kind in ("generator", "phrases") else AutoModel
-        architecture.from_config(pretrained(AutoConfig, manifest.base)).save_pretrained(base)
-        pretrained(AutoTokenizer, manifest.base).save_pretrained(base)
+        config = pretrained(AutoConfig, manifest.base, manifest.revision)
+        architecture.from_config(config).save_pretrained(base)
+        pretrained(AutoTokenizer, manifest.base, manifest.revision).save_pretrained(base)
         shutil.copytree(SHIPPED / kind, folder / kind)
-        replace(manifest, base=str(base)).write(folder / kind)
+        replace(manifest, base=str(base), revision=None).write(folder / kind)
     return folder

@@ -18,6 +18,7 @@ from nlg_plugin.cli import (
     wordings,
 )
 from nlg_plugin.errors import NlgError
+from nlg_plugin.models.cores import limit_threads
 from nlg_plugin.server.logs import log_to_stderr
 
 
@@ -34,6 +35,7 @@ class _Group(click.Group):
 def main() -> None:
     """Answer a Rasa bot's questions from your tables."""
     log_to_stderr()
+    limit_threads()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a cell may hold what the locale cannot spell
 

@@ -1,11 +1,13 @@
 """Base models by name, and the LoRA adapters and heads that we train on top of them."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import huggingface_hub
 import torch
 import transformers
 from peft import LoraConfig, inject_adapter_in_model
@@ -17,30 +19,39 @@ from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.models.device import device_name
 from nlg_plugin.models.folder import WEIGHTS
 
+logger = logging.getLogger(__name__)
+
 _NOT_ADAPTED = ("lm_head", "pooler")
 _FEWEST_TOKENS = 10
 
 
-def pretrained(auto_class: Any, name: str) -> Any:
+def pretrained(auto_class: Any, name: str, revision: str | None = None) -> Any:
     """Load a base model or tokenizer, downloading it only if it is not on disk."""
+    with suppress(OSError, ValueError, TypeError), quietly():
+        return _whole(auto_class.from_pretrained(name, revision=revision, local_files_only=True))
+    if not Path(name).is_dir() and not huggingface_hub.is_offline_mode():
+        _announce_download(name)
     try:
-        with quietly():
-            return _whole(auto_class.from_pretrained(name, local_files_only=True))
-    except (OSError, ValueError, TypeError):
-        pass
-    try:
-        return _whole(auto_class.from_pretrained(name))
+        with quietly(download_bars=True):
+            return _whole(auto_class.from_pretrained(name, revision=revision))
     except (OSError, ValueError) as error:
+        at = f" at revision {revision}" if revision else ""
         raise NlgError(
-            f"cannot load the base model {name!r} ({first_line(error)}); "
+            f"cannot load the base model {name!r}{at} ({first_line(error)}); "
             "connect to huggingface.co once, or pass --no-models"
         ) from error
 
 
 @cache
-def shared_tokenizer(name: str) -> Any:
+def _announce_download(name: str) -> None:
+    """Once for a model's configuration, tokenizer and weights."""
+    logger.info("Downloading %s. This happens once.", name)
+
+
+@cache
+def shared_tokenizer(name: str, revision: str | None) -> Any:
     """For those that only split and join tokens, which is safe from any thread."""
-    return pretrained(transformers.AutoTokenizer, name)
+    return pretrained(transformers.AutoTokenizer, name, revision)
 
 
 def _whole(loaded: Any) -> Any:
@@ -52,16 +63,23 @@ def _whole(loaded: Any) -> Any:
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
-    """Only a download deserves a progress bar."""
+def quietly(*, download_bars: bool = False) -> Iterator[None]:
+    """Without the libraries' advice and load reports. Only a download deserves a progress bar."""
     output: Any = transformers.logging
-    verbosity, had_bars = output.get_verbosity(), output.is_progress_bar_enabled()
-    output.set_verbosity_error()
-    output.disable_progress_bar()
+    hub: Any = huggingface_hub.utils
+    levels = {library: library.get_verbosity() for library in (output, hub.logging)}
+    had_bars = output.is_progress_bar_enabled()
+    for library in levels:
+        library.set_verbosity_error()
+    if had_bars:
+        output.disable_progress_bar()  # the hub's too
+        if download_bars:
+            hub.enable_progress_bars()
     try:
         yield
     finally:
-        output.set_verbosity(verbosity)
+        for library, level in levels.items():
+            library.set_verbosity(level)
         if had_bars:
             output.enable_progress_bar()
 

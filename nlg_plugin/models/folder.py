@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from nlg_plugin.errors import NlgError, first_line
+from nlg_plugin.models.revisions import downloaded_revision
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -31,7 +32,7 @@ def weights_digest(folder: Path) -> str:
         raise NlgError(
             f"cannot read {folder / WEIGHTS} ({error.strerror}); restore the folder or train again"
         ) from error
-    return hashlib.sha256(Manifest.read(folder).base.encode() + weights).hexdigest()[:20]
+    return hashlib.sha256(Manifest.read(folder).base_key().encode() + weights).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Manifest:
     """`base` is a Hugging Face name or a local folder. `training` is for the record only.
 
     A `lora_rank` of 0 means that every weight was trained. No `input` means markers, or rows.
+    `revision` is the base's commit; without one, the hub's main branch is taken.
     """
 
     kind: str
@@ -49,6 +51,11 @@ class Manifest:
     input: str | None = None
     crf: bool | None = None
     pair_scores: bool | None = None
+    revision: str | None = None
+
+    def base_key(self) -> str:
+        """Names the base's weights in a cache key."""
+        return f"{self.base}@{self.revision or downloaded_revision(self.base) or ''}"
 
     def write(self, folder: Path) -> None:
         fields = {key: value for key, value in asdict(self).items() if value is not None}
@@ -65,6 +72,8 @@ class Manifest:
             manifest = cls(**fields)
         except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
             raise NlgError(f"{folder} is no model folder ({first_line(error)}); {fix}") from error
+        if not isinstance(manifest.revision, str | None):
+            raise NlgError(f"`revision` in {folder / MANIFEST} is no text; give a commit in quotes")
         if kind not in (None, manifest.kind):
             raise NlgError(f"{folder} holds a {manifest.kind}, not a {kind}; {fix}")
         return manifest

@@ -15,9 +15,9 @@ IGNORED_LABEL = -100
 class AdaptedSeq2Seq(torch.nn.Module):
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
-        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
         # Saved tensors carry this name, so a BART has it too.
-        self.t5 = adapters.pretrained(AutoModelForSeq2SeqLM, manifest.base)
+        self.t5 = adapters.pretrained(AutoModelForSeq2SeqLM, manifest.base, manifest.revision)
         adapters.add_lora(self.t5, manifest.lora_rank)
 
     @classmethod

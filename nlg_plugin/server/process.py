@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import uvicorn
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.models.cores import limit_threads
 from nlg_plugin.server.app import create_app
 from nlg_plugin.server.auth import TOKEN, read_credentials
 from nlg_plugin.server.logs import log_to_stderr
@@ -97,7 +98,7 @@ def _supervise(settings: Settings, listener: socket.socket, ready: str, count: i
     stopping = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
-    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // count)))
+    limit_threads(count)
     workers: list[multiprocessing.process.BaseProcess] = []
     with tempfile.TemporaryDirectory(prefix="nlg-metrics-") as os.environ[SHARED_FOLDER]:
         while not stopping.is_set():

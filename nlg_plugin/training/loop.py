@@ -4,6 +4,7 @@ import itertools
 import random
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,8 @@ from tqdm import tqdm
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models import adapters
 from nlg_plugin.models.device import device_name
-from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.folder import MANIFEST, Manifest
+from nlg_plugin.models.revisions import downloaded_revision
 from nlg_plugin.training import checkpoint
 from nlg_plugin.training.corpus import Schema, read_schemas
 from nlg_plugin.training.recipe import Recipe
@@ -78,7 +80,9 @@ def train(
     """
     accelerator = start_accelerator()
     torch.manual_seed(recipe.seed)
-    model = build(recipe.manifest()).to(accelerator.device).train(recipe.dropout)
+    manifest = _on_earlier_base(recipe, out)
+    model = build(manifest).to(accelerator.device).train(recipe.dropout)
+    manifest = replace(manifest, revision=manifest.revision or downloaded_revision(manifest.base))
     if recipe.start:
         Manifest.read(recipe.start, recipe.model)
         adapters.load_weights(model, recipe.start)
@@ -111,10 +115,21 @@ def train(
             is_due = (step + 1) % recipe.save_every == 0 or step + 1 == recipe.steps
             if is_due and accelerator.is_main_process:
                 checkpoint.save(model, optimizer, step + 1, recipe, out)
-                _publish(model, recipe, out)
+                _publish(model, manifest, out)
     if done == recipe.steps and accelerator.is_main_process:
-        _publish(model, recipe, out)  # the recipe's threshold may have changed
+        _publish(model, manifest, out)  # the recipe's threshold may have changed
     accelerator.wait_for_everyone()
+
+
+def _on_earlier_base(recipe: Schedule, out: Path) -> Manifest:
+    """The recipe's manifest, with the base's revision of the run that it resumes or starts from."""
+    manifest = recipe.manifest()
+    resumes = (out / checkpoint.CHECKPOINT).exists() and (out / MANIFEST).exists()
+    if folder := out if resumes else recipe.start:
+        earlier = Manifest.read(folder)
+        if earlier.base == manifest.base:
+            return replace(manifest, revision=earlier.revision)
+    return manifest
 
 
 class _Objective(torch.nn.Module):
@@ -135,6 +150,6 @@ def _progress(recipe: Schedule, done: int, *, shown: bool) -> "tqdm[Any]":
     )
 
 
-def _publish(model: torch.nn.Module, recipe: Schedule, out: Path) -> None:
+def _publish(model: torch.nn.Module, manifest: Manifest, out: Path) -> None:
     adapters.save_weights(model, out)
-    recipe.manifest().write(out)
+    manifest.write(out)

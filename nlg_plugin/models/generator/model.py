@@ -32,7 +32,8 @@ class Generator:
     @classmethod
     def load(cls, folder: Path) -> "Generator":
         """On torch in bf16 with CUDA, else on CTranslate2 in int8."""
-        tokenizer = adapters.shared_tokenizer(Manifest.read(folder, "generator").base)
+        manifest = Manifest.read(folder, "generator")
+        tokenizer = adapters.shared_tokenizer(manifest.base, manifest.revision)
         if (device := adapters.pick_device()).type == "cuda":
             return cls(tokenizer, Seq2Seq.load(folder).to(device, torch.bfloat16))
         from nlg_plugin.models.generator.cpu_engine import CpuEngine

@@ -32,8 +32,8 @@ class Scorer(torch.nn.Module):
 
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
-        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
-        self.encoder = adapters.pretrained(AutoModel, manifest.base)
+        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
+        self.encoder = adapters.pretrained(AutoModel, manifest.base, manifest.revision)
         adapters.add_lora(self.encoder, manifest.lora_rank)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, 2)
 

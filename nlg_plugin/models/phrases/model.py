@@ -37,7 +37,7 @@ class PhraseModel:
     """It runs on the CPU in int8, and is in memory only while it drafts."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._base = folder, Manifest.read(folder, "phrases").base
+        self._folder, self._manifest = folder, Manifest.read(folder, "phrases")
         self._cache = DiskCache(cache_folder() / "phrases", weights_digest(folder))
         self._lock = threading.Lock()
 
@@ -80,7 +80,8 @@ class PhraseModel:
         from nlg_plugin.models.adapters import shared_tokenizer
         from nlg_plugin.models.conversion import open_translator
 
-        tokenizer, translator = shared_tokenizer(self._base), open_translator(self._folder)
+        tokenizer = shared_tokenizer(self._manifest.base, self._manifest.revision)
+        translator = open_translator(self._folder)
 
         def search(source: str, cues: Sequence[str], beam: int) -> list[Answers]:
             starts = [tokenizer.tokenize(cue) for cue in cues]

@@ -35,8 +35,8 @@ class Planner(torch.nn.Module):
     def __init__(self, manifest: Manifest) -> None:
         super().__init__()
         self.reads_graphs = manifest.input == TRIPLES
-        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
-        self.encoder = adapters.pretrained(AutoModel, manifest.base)
+        self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
+        self.encoder = adapters.pretrained(AutoModel, manifest.base, manifest.revision)
         adapters.add_lora(self.encoder, manifest.lora_rank)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, MAX_KEYS + 1)
         self.crf = CRF(MAX_KEYS + 1, batch_first=True)

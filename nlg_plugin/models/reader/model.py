@@ -39,7 +39,7 @@ class Reader:
     def load(cls, folder: Path) -> "Reader":
         manifest, device = Manifest.read(folder, "reader"), adapters.pick_device()
         config, threshold = (
-            adapters.pretrained(AutoConfig, manifest.base),
+            adapters.pretrained(AutoConfig, manifest.base, manifest.revision),
             manifest.threshold or 0.5,
         )
         if device.type != "cpu" or config.model_type != "mpnet":
@@ -47,7 +47,7 @@ class Reader:
             return cls(network.reading, network, threshold)
         grid = Grid(config.hidden_size).eval()
         adapters.load_weights(grid, folder, apart_from="encoder")
-        tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
         return cls(Encoder(tokenizer, CpuEngine(folder)), grid, threshold)
 
     def prepare(self, columns: Sequence[Column]) -> None:

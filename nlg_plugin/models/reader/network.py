@@ -21,11 +21,13 @@ _ROW, _HIDDEN = 48, -1e4
 
 class ReaderNetwork(Grid):
     def __init__(self, manifest: Manifest) -> None:
-        encoder = adapters.pretrained(AutoModel, manifest.base)
+        encoder = adapters.pretrained(AutoModel, manifest.base, manifest.revision)
         adapters.add_lora(encoder, manifest.lora_rank)
         super().__init__(encoder.config.hidden_size)
         self.encoder = encoder
-        self.reading = Encoder(adapters.pretrained(AutoTokenizer, manifest.base), self.states)
+        self.reading = Encoder(
+            adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision), self.states
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Self:

@@ -22,7 +22,7 @@ class TextGenerator:
     def __init__(self, folder: Path) -> None:
         manifest, device = Manifest.read(folder, "generator"), adapters.pick_device()
         self._form, self._lock = manifest.input or "", threading.Lock()
-        self._tokenizer = adapters.pretrained(AutoTokenizer, manifest.base)
+        self._tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
         self._engine: TextNetwork | CpuEngine
         if device.type == "cuda":
             self._engine = TextNetwork.load(folder).to(device, torch.bfloat16)
