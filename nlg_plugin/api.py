@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from nlg_plugin.models.cores import limit_threads
 from nlg_plugin.wording.reply import Reply
 
 _Path = str | PathLike[str]
@@ -21,6 +22,7 @@ def ask(
     use_models: bool = True,
 ) -> Reply:
     """Answer a question from a table; with no options, from the built-in film table."""
+    limit_threads()  # before numpy and torch load
     from nlg_plugin.assembly import build_pipeline, open_knowledge
 
     pipeline = build_pipeline(
@@ -43,6 +45,7 @@ def realize(
     use_models: bool = True,
 ) -> Reply:
     """Word `facts` in the order of `plan`, or in the planner's order when there is none."""
+    limit_threads()
     from nlg_plugin.assembly import load_models
     from nlg_plugin.planning import realization
     from nlg_plugin.wording.writer import Writer

@@ -5,6 +5,7 @@ import gc
 import logging
 import shutil
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -54,8 +55,8 @@ def give_back_memory() -> None:
 class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
     """Converts the merged model in memory, so that no fp32 copy goes to disk."""
 
-    def __init__(self, base: str, network: AdaptedSeq2Seq) -> None:
-        super().__init__(base)
+    def __init__(self, config_folder: str, network: AdaptedSeq2Seq) -> None:
+        super().__init__(config_folder)
         self._network = network
 
     def load_model(self, *_: Any, **__: Any) -> Any:
@@ -66,8 +67,11 @@ class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: i
 
 
 def _convert_seq2seq(folder: Path, target: Path) -> None:
-    converter = _MergedConverter(Manifest.read(folder).base, AdaptedSeq2Seq.load(folder))
-    converter.convert(str(target), quantization="int8")
+    network = AdaptedSeq2Seq.load(folder)
+    # Given the base's name, the converter would ask the hub for its newest configuration.
+    with tempfile.TemporaryDirectory() as config_folder:
+        network.t5.config.save_pretrained(config_folder)
+        _MergedConverter(config_folder, network).convert(str(target), quantization="int8")
 
 
 def _converted(folder: Path, convert: Convert) -> Path:

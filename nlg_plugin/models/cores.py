@@ -6,6 +6,7 @@ The maths libraries count the host's cores, and in a container with a CPU limit 
 import os
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 THREADS_VARIABLE = "OMP_NUM_THREADS"
@@ -13,6 +14,7 @@ _CHOSEN_BY_USER = bool(os.environ.get(THREADS_VARIABLE))
 _GROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
+@cache
 def limit_threads(processes: int = 1) -> None:
     """Give each of `processes` its share. Libraries that load later, and workers, read it."""
     share = max(1, usable_cores() // processes)
