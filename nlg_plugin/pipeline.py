@@ -96,7 +96,7 @@ class Pipeline:
             return from_supplied_rows(rule, turn, Samples.without_rows(rule.own_columns), None)
         if not rule.table:
             return from_keywords(rule, turn)
-        if len(turns := turns_by_group(rule, turn)) > MOST_GROUPS:
+        if len(turns := turns_by_group(rule, turn, self.domain.declared)) > MOST_GROUPS:
             return saying("too_many", count=number_word(MOST_GROUPS))
         if turns:
             return Message(parts=tuple(self.message(rule, one, deadline) for one in turns))

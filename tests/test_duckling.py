@@ -221,6 +221,19 @@ def test_a_group_borrows_no_value_from_another(bot):
     assert initials(bot.parsed(text, "pairs", entities, kind="opera", city="Rome")) == "ACG"
 
 
+def test_a_group_takes_nothing_out_of_a_binding_value(bot):
+    where = "{city: city, kind: kind, name: {not: {slot: barred}}}"
+    bot = bot_with(
+        f"rules: [{{response: r, table: shows, where: {where}, focus: name}}]",
+        DOMAIN + "  barred: {type: list, mappings: [{type: custom}]}",
+    )
+    text = "opera in Oslo and dance in Rome"
+    entities = grouped(text, ("opera", "Oslo"), ("dance", "Rome"))
+    entities += [{"entity": "show", "value": "Giselle", "group": "0"}]
+    entities += [{"entity": "show", "value": "Carmen"}]
+    assert initials(bot.parsed(text, "r", entities, barred=["Giselle", "Carmen"])) == "A"
+
+
 def test_a_group_with_no_row_is_named(bot):
     text = "opera in Oslo and jazz in Rome"
     reply = bot.parsed(text, "pairs", grouped(text, ("opera", "Oslo"), ("jazz", "Rome")))
