@@ -188,6 +188,15 @@ def test_a_slot_that_a_flow_collects_binds_only_if_code_is_seen_to_set_it(bot, r
     assert "Alien" in told(talk.act(branch="north").utter(), "title")
 
 
+@either_way
+@pytest.mark.parametrize("action", ["action_run_slot_rejections", "validate_branch"])
+def test_a_commands_value_is_still_the_users_once_it_is_validated(bot, domain, action):
+    talk = bot(rules=OWNED, domain=domain).hear("South", "stock", branch="South")
+    talk.act(branch="south").events[-2]["name"] = action
+    reply = talk.utter()
+    assert told(reply, "title") == [] and "sign in" in reply["text"]
+
+
 def test_a_choice_from_the_tracker_grants_nothing(bot):
     talk = bot("nlg_choice", rules=OWNED).act(branch="north")
     which_dune(talk, LONG)

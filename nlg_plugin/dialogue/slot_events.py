@@ -52,9 +52,11 @@ def _replay(events: Iterable[dict[str, Any]]) -> tuple[dict[str, Setter], dict[s
     setters: dict[str, Setter] = {}
     from_code: dict[str, Any] = {}
     message: dict[str, Any] = {}
-    last, requested = None, None
+    last, requested, action = None, None, None
     for event in events:
         kind, name, value = event["event"], event.get("name"), event.get("value")
+        if kind in ("user", "action"):
+            action = name
         if kind == "user":
             message, last = event, kind
         elif kind in ("action", "bot") and name != "action_extract_slots":
@@ -65,7 +67,10 @@ def _replay(events: Iterable[dict[str, Any]]) -> tuple[dict[str, Setter], dict[s
             requested = value
         elif kind == "slot" and isinstance(name, str) and last:
             setter = _setter(name, value, message, requested, follows_message=last == "user")
-            if _is_commanded(event, message):
+            # These only check a collected value, and may write it back in another form.
+            is_checked = action in ("action_run_slot_rejections", f"validate_{name}")
+            was_commanded = is_checked and setters.get(name) is Setter.COMMAND
+            if was_commanded or _is_commanded(event, message):
                 setter = Setter.COMMAND
             if texts_of(value):
                 setters[name] = setter
