@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from nlg_plugin.dialogue import set_slots
+from nlg_plugin.dialogue.entities import Entity
 from nlg_plugin.dialogue.flow_stack import FlowStack
 from nlg_plugin.dialogue.history import History, cells_of, read_history
 from nlg_plugin.dialogue.slot_events import SlotEvents, read_slot_events
@@ -24,7 +25,7 @@ _COMMAND = re.compile(r"(?:/|EXTERNAL: )([^\s{@]+)[^{]*(\{.*\})?", re.DOTALL)
 class Turn:
     """`entities` holds each value under its entity's name, and under `(name, role)`.
 
-    `places` says where in the text an entity's value was written.
+    `places` says where in the text an entity's value was written. `listed` has each in full.
     """
 
     response: str
@@ -38,6 +39,7 @@ class Turn:
     sender: str = ""
     events: Sequence[Any] = ()
     places: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    listed: tuple[Entity, ...] = ()
 
     @cached_property
     def history(self) -> History:
@@ -72,6 +74,12 @@ class Turn:
     def picked_row(self) -> dict[str, str]:
         row = self._picked(PICKED_ROW)
         return cells_of(row) if isinstance(row, dict) else {}
+
+    @property
+    def picked_key(self) -> str | None:
+        """Of a button that names its choice, for want of room. See `choices`."""
+        key = self._picked(PICKED_ROW) if self.text.startswith("/") else None
+        return key if isinstance(key, str) and re.fullmatch("[0-9a-f]{8}", key) else None
 
     @property
     def picked_column(self) -> str | None:
