@@ -303,7 +303,8 @@ class TableAnswer:
     def _which_one(self, given: Given, found: Found) -> Message | None:
         query, subject = found.query, self.profile.subject
         is_of_all = query.counts or query.aggregate or query.sort
-        if found.total < 2 or len(query.sought.get(subject, ())) != 1 or is_of_all:
+        is_search = self._rule.reads_question and query.comparisons
+        if found.total < 2 or len(query.sought.get(subject, ())) != 1 or is_of_all or is_search:
             return None
         is_lines = quantity_in(query, self.profile) and query.focus not in self.profile.many
         if subject in self.profile.parents or is_lines:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import words_of
+from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.english.spoken import in_figures
 from nlg_plugin.models.reader.encoding import Span
 from nlg_plugin.models.reader.marks import Aim
@@ -11,17 +11,16 @@ from nlg_plugin.query.query import Operator
 from nlg_plugin.reading.ranges import ADJECTIVES, OPERATORS, OPPOSITES, for_measure
 
 _BEFORE = re.compile(
-    rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(OPERATORS)})|(?P<adjective>\w+)(?: \w+)? than)"
-    r" ?$"
+    rf"(?<!\w)(?P<negated>not? )?(?:(?P<word>{'|'.join(OPERATORS)})"
+    r"|(?P<adjective>\w+)(?: \w+)? than) ?$"
 )
 _AFTER = re.compile(r"(?: [a-z]+)?(?: (?:or|and) (?P<word>[a-z]+)\b(?! than| [$£€]?\d)|\+)")
 _NOT_SUPERLATIVES = (
     "interest|guest|request|forest|harvest|suggest|chest|contest|honest|invest|quest|digest"
-    "|manifest|protest|arrest|crest|modest|priest|almost|[a-z]*west|[a-z]*fest|everest|nearest"
+    "|manifest|protest|arrest|crest|modest|priest|almost|(?:north|south|mid)?west|[a-z]*fest|everest"
 )
 SUPERLATIVE = re.compile(
-    rf"(?<!at )\b(?!(?:{_NOT_SUPERLATIVES})\b)(?:[a-z]{{3,}}est|[a-z]*most|least|best|worst"
-    r"|lowest|fewest|newest|slowest|narrowest)\b|\b(?:lo|fe|ne|slo)west\b",
+    rf"(?<!at )\b(?!(?:{_NOT_SUPERLATIVES})\b)(?:[a-z]{{3,}}est|[a-z]*most|least|best|worst)\b",
     re.IGNORECASE,
 )
 _AIMS = {
@@ -30,6 +29,8 @@ _AIMS = {
         r"(?i)\b(total|altogether|together|combined|in all|between them|come to)\b"
     ),
 }
+COUNTING = re.compile(r"(?i)\bhow many\b|\bcount\b|\bnumber of\b")
+WHICH = re.compile(r"(?i)\W*(which|who|list|show)\b")
 # Which end these are depends on the column: the fastest has the most speed, or the least time.
 _OF_EITHER_END = ("good", "fast")
 _ENDS = {
@@ -65,7 +66,8 @@ def includes_itself(text: str, span: Span) -> bool:
 def direction(adjective: str, measure: str) -> str | None:
     """ "above" or "below", if the adjective alone settles it."""
     way, quality = ADJECTIVES.get(adjective.lower(), (None, ""))
-    is_settled = way and quality not in _OF_EITHER_END
+    is_timed = quality == "old" or adjective.lower().startswith(("late", "earl"))
+    is_settled = quality not in _OF_EITHER_END and (is_timed or measure in ("number", "duration"))
     return for_measure(way, adjective.lower(), measure) if way and is_settled else None
 
 
@@ -73,11 +75,21 @@ def aim_in(text: str) -> Aim | None:
     return next((aim for aim, words in _AIMS.items() if words.search(text)), None)
 
 
-def pointing(text: str, span: Span, label: str) -> int:
-    """1 if the words beside a value point to a column with this label, and -1 if to its opposite."""
+def asks_twice(text: str, span: Span) -> bool:
+    """ "who won and who lost", or "the high and low" where `span` has the words that ask."""
+    asking = r"\b(?:what|who|where|when|how|which)\b"
+    twice = re.search(rf"{asking}.* and {asking}", text, re.IGNORECASE)
+    return bool(twice) or " and " in text[slice(*span)]
+
+
+def pointing(text: str, span: Span, label: str) -> float:
+    """Up to 1 if the words beside a value point to this label, and -1 if to its opposite."""
     own, before = words_of(label), re.findall(r"\w+", text[: span[0]].lower())
     if own and before[-len(own) :] == own:
         return 1
+    is_figure = in_figures(text[slice(*span)])[:1].isdigit()
+    if is_figure and content_stems(" ".join(text[span[1] :].split()[:1])) & content_stems(label):
+        return 0.5  # "zero caffeine"
     leaves = before[-1:] == ["from"] or before[-2:] == ["out", "of"]
     leaves = leaves or text[span[1] :].lower().startswith(" to ")
     end = "to" if before[-1:] in (["to"], ["into"]) else "from" if leaves else None

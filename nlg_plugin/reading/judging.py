@@ -1,6 +1,6 @@
 """Weighs the reader's beliefs against each other, and keeps account of how sure the outcome is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from nlg_plugin.models.reader.beliefs import Beliefs
@@ -8,7 +8,7 @@ from nlg_plugin.models.reader.encoding import Span
 from nlg_plugin.models.reader.marks import Mark
 
 _WORTH_A_THOUGHT = 0.03
-_LACKING = 1.0
+_SPELT, _LACKING = 6.0, 1.0  # by which odds are multiplied
 _BOTH = 0.9  # the belief in each of two columns that the same words ask for, as "coordinates" do
 _SAME_WORDS = 0.5
 
@@ -48,17 +48,23 @@ class Choice(NamedTuple):
         return max(odds / (1 + odds), self.in_words)
 
 
-def choices(beliefs: Beliefs, marks: Sequence[Mark], without: Collection[str] = ()) -> list[Choice]:
-    """One for each stretch of words that may have one of the marks, likeliest first."""
-    options = [
-        Option(mark, column, belief if column else belief * _LACKING)
-        for mark in marks
-        for column, belief in beliefs.by_column(mark).items()
-        if belief > _WORTH_A_THOUGHT and column not in without
-    ]
-    rivals: list[list[Option]] = []
+def choices(
+    beliefs: Beliefs, marks: Sequence[Mark], spelt: Mapping[str, float], without: Collection[str]
+) -> list[Choice]:
+    """One for each stretch of words that may have one of the marks, likeliest first.
+
+    `spelt` is the share of each column's label that the question has.
+    """
+    options = []
+    for mark in marks:
+        for column, belief in beliefs.by_column(mark).items():
+            odds = Option(mark, column, belief).odds
+            odds *= _SPELT ** spelt.get(column, 0) if column else _LACKING
+            if odds > _WORTH_A_THOUGHT and column not in without:
+                options.append(Option(mark, column, odds / (1 + odds)))
+    rivals, asked = list[list[Option]](), beliefs.by_column(Mark.ASKED)
     for option in sorted(options, key=lambda option: -option.belief):
-        is_own = option.mark is Mark.ASKED and option.column and option.belief > _BOTH
+        is_own = option.mark is Mark.ASKED and option.column and asked[option.column] > _BOTH
         alike = (some for some in rivals if _overlap(beliefs, some[0], option) > _SAME_WORDS)
         if not is_own and (some := next(alike, None)):
             some.append(option)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, plural, singular, words_of
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, plural, singular, words_of
 from nlg_plugin.english.word_index import Candidate, Fidelity, best_of
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.reader.beliefs import Beliefs
@@ -60,6 +60,9 @@ class Linker:
     def __init__(self, rows: ScopedRows, samples: Samples, is_word: Callable[[str], bool]) -> None:
         self._rows, self._samples, self._is_word = rows, samples, is_word
         self._values, self._profile = rows.values, rows.profile
+        self._label_stems = content_stems(
+            " ".join(map(samples.hints.column_label, rows.scope.columns))
+        )
         self.index = self._values.words(rows.scope.columns)
 
     def link(self, beliefs: Beliefs) -> Linked:
@@ -124,7 +127,8 @@ class Linker:
             elif mark not in BOUNDS and (named := self._named(text, piece)):
                 is_held = is_held or named[0] > 0 or column in tried[:3]
                 yield as_value + score + named[0], named[1]
-        if not is_held and not FUNCTION_WORDS.issuperset(words_of(text) or ["0"]):
+        is_label = (stems := content_stems(text)) and stems <= self._label_stems
+        if not (is_held or is_label) and not FUNCTION_WORDS.issuperset(words_of(text) or ["0"]):
             yield as_value + _MISSING, Piece(span, tried[0], _OPERATORS[mark], (), of_mark)
 
     def _measured(self, whole: str, piece: Piece, measure: str) -> Piece | None:

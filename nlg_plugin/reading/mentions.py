@@ -35,6 +35,11 @@ _EVERYDAY = frozenset(
     "long big far again then too here today exactly release "
     "charge stock use time person front hand default general advance common order".split()
 )
+_FILLERS = frozenset(
+    "altogether together overall average mean count number different distinct available exist got "
+    "offer carry sell cover listed currently wondering just anything everything something thing "
+    "things option options sum combined there every whole entire".split()
+)
 _BEFORE_A_NAME = re.compile(r"\b(play(s|ed)|in|by|from|at) $")
 
 Span = tuple[int, int]
@@ -217,6 +222,10 @@ class Scanner:
         ]
         if len(found) == 1 and not re.search(r"\d", found[0].value):
             yield Mention(*span, found[0].value, (found[0].key,))
+
+
+def is_chatter(word: str) -> bool:
+    return _among(word, _CHATTER) or _among(word, _EVERYDAY) or word.lower() in _FILLERS
 
 
 def _among(word: str, words: frozenset[str]) -> bool:

@@ -12,12 +12,15 @@ from nlg_plugin.models.reader.encoding import Column
 from nlg_plugin.models.reader.marks import Aim, Mark
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query
+from nlg_plugin.reading import accounting
 from nlg_plugin.reading.assignment import Fit
-from nlg_plugin.reading.building import Builder
+from nlg_plugin.reading.draft import Draft, Stop
 from nlg_plugin.reading.linking import Linker
 from nlg_plugin.reading.mentions import Mention, masked
 from nlg_plugin.reading.reading import Objection, Obstacle, Reading
 from nlg_plugin.reading.references import read_reference
+from nlg_plugin.reading.requesting import request
+from nlg_plugin.reading.restricting import restrict
 
 _LONGEST_QUESTION = 2000
 _ALL = frozenset("all every each list different distinct".split())
@@ -51,9 +54,9 @@ class TrainedReader:
         nouns = content_stems(f"{hints.noun} {hints.column_label(self._rows.profile.subject)}")
         reference = read_reference(rest, nouns - {stem("name")})
         mentions = (Mention(*p.span, text[slice(*p.span)], (p.column,)) for p in pieces)
-        builder = Builder(beliefs, linked, self._rows, self._samples, self._model.threshold)
-        objection = builder.build()
-        query, unknown = builder.query, builder.unknown
+        draft = Draft(beliefs, linked, self._rows, self._samples, self._model.threshold)
+        objection = self._complete(draft)
+        query, unknown = draft.query, draft.unknown
         return Reading(
             query,
             tuple(mentions),
@@ -61,12 +64,30 @@ class TrainedReader:
             reference,
             unknown,
             Fit(not unknown and not objection, len(query.conditions), 0),
-            aim=builder.aim,
-            claim=builder.claim,
+            aim=draft.aim,
+            claim=draft.claim,
             objection=objection,
-            sureness=builder.sureness,
+            sureness=draft.sureness,
             is_of_all=not reference and self._is_of_all(query, beliefs),
         )
+
+    def _complete(self, draft: Draft) -> Objection | None:
+        objection = None
+        try:
+            if draft.aim is Aim.OTHER:
+                raise Stop(Obstacle.OFF_TOPIC)
+            accounting.check_values(draft)
+            restrict(draft)
+            request(draft)
+            if not (
+                draft.is_of_one or draft.query.describes or draft.claim or _is_follow_up(draft)
+            ):
+                accounting.check_search(draft, self._linker.index)
+        except Stop as stop:
+            objection = stop.objection
+        is_sure = draft.sureness >= draft.threshold
+        is_final = objection and objection.obstacle is not Obstacle.WHICH_COLUMN
+        return objection if is_sure or is_final else Objection(Obstacle.UNCLEAR)
 
     def _is_of_all(self, query: Query, beliefs: Beliefs) -> bool:
         if not query.focus or query.focus not in beliefs.columns:
@@ -76,3 +97,10 @@ class TrainedReader:
         is_name = self._rows.profile.subject in (query.focus, *query.asked)
         says_all = not _ALL.isdisjoint(words_of(beliefs.text))
         return is_name or says_all or any(map(is_plural, words))
+
+
+def _is_follow_up(draft: Draft) -> bool:
+    """It asks a column of rows that it does not pick, so it is about earlier ones, or about all."""
+    query = draft.query
+    is_look_up = not (query.selects or query.counts or query.aggregate)
+    return is_look_up and query.focus != draft.subject

@@ -1,0 +1,83 @@
+"""Checks that a draft passes over no word that could change its answer."""
+
+import itertools
+
+from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.english.terms import terms_of
+from nlg_plugin.english.word_index import Fidelity, WordIndex
+from nlg_plugin.models.reader.marks import VALUES, Aim, Mark
+from nlg_plugin.profile.types import Family
+from nlg_plugin.query.query import Operator
+from nlg_plugin.reading.draft import Draft, Stop
+from nlg_plugin.reading.linking import Piece
+from nlg_plugin.reading.mentions import MASK, is_chatter
+from nlg_plugin.reading.reading import Obstacle
+from nlg_plugin.reading.restricting import TESTS
+
+_STRAY = 0.4  # the belief that a word is a value or a test
+_MOST_CATEGORIES = 12
+
+
+def check_values(draft: Draft) -> None:
+    """Notes the values that the table lacks, and stops at those that a query cannot join."""
+    text, missing = draft.text, [piece for piece in draft.pieces if not piece.conditions]
+    if draft.aim is Aim.IS and len(missing) == 1 and draft.subject in draft.query.sought:
+        if missing[0].column != draft.subject and missing[0].operator is Operator.IS:
+            draft.change(focus=missing.pop().column)  # the fact shows that the claim is false
+    draft.unknown = tuple(_whole_name(draft, piece) for piece in missing)
+    for one, other in itertools.pairwise(draft.pieces):
+        between = text[one.span[1] : other.span[0]].lower().split()
+        is_same, kind = one.column == other.column, draft.profile.types[one.column]
+        # A look-up takes any of one column's values, and all of the columns.
+        is_either = between[:1] == ["or"] and len(between) < 3 and not is_same
+        is_both = between == ["and"] and is_same and kind.family is Family.LIST
+        if (is_either or is_both) and one.operator is Operator.IS:
+            raise Stop(Obstacle.CANNOT_CHECK, text[one.span[0] : other.span[1]])
+
+
+def _whole_name(draft: Draft, missing: Piece) -> str:
+    """ "breakfast burrito", although the table has a breakfast."""
+    start, end = missing.span
+    near = [p.span for p in draft.pieces if start - 1 <= p.span[1] and p.span[0] <= end + 1]
+    return draft.text[near[0][0] : near[-1][1]]
+
+
+def check_search(draft: Draft, index: WordIndex) -> None:
+    """In a search, a word that is passed over would widen the answer."""
+    beliefs, query, rest, types = draft.beliefs, draft.query, draft.rest, draft.profile.types
+    used = {*query.sought, *query.ranged, *query.asked, query.focus, query.group, draft.subject}
+    names = [draft.samples.hints.shown_name, *map(draft.label, filter(None, used))]
+    flags = (c for c in beliefs.columns if c and types[c].family is Family.YES_NO)
+    known = content_stems(" ".join(names))
+    testable = content_stems(" ".join(map(draft.label, flags))) | _categories(draft, index)
+    marks = [*VALUES, *((Mark.YES, Mark.NO) if query.sort else TESTS)]
+    units = {p.span[1] + 1 for p in draft.pieces if types[p.column].has_size}
+    others = []
+    for (start, end), doubt in zip(beliefs.spans, beliefs.by_word(marks).sum(1), strict=True):
+        word = rest[start:end]
+        stems = content_stems(word) - known
+        if (
+            word[0].isdigit()
+            or stems & testable
+            or (stems and doubt > _STRAY and start not in units)
+        ):
+            raise Stop(Obstacle.CANNOT_CHECK, word.strip(MASK))
+        others += [(start, end)] if stems and not is_chatter(word) else []
+    # With no condition at all, only the word for a row may be one that the table does not have.
+    if not (query.conditions or query.sort) and len(others) > (
+        query.focus in (None, draft.subject)
+    ):
+        raise Stop(Obstacle.CANNOT_CHECK, draft.text[others[-1][0] : others[-1][1]])
+
+
+def _categories(draft: Draft, index: WordIndex) -> frozenset[str]:
+    """The roots of the unused words that are a whole value of a column with few."""
+    terms = terms_of(draft.rest)
+    words = [
+        terms[at].key
+        for (at, column), link in index.links([term.key for term in terms]).items()
+        if link.share == 1 and link.fidelity is not Fidelity.GUESS and len(terms[at].key) > 2
+        if len(draft.samples.column(column)) <= _MOST_CATEGORIES
+        if draft.profile.types[column].family is Family.TEXT and not is_chatter(terms[at].key)
+    ]
+    return content_stems(" ".join(words))

@@ -1,0 +1,104 @@
+"""A query in the making, with an account of the words it has used."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.kb.scoped import ScopedRows
+from nlg_plugin.models.reader.beliefs import Beliefs
+from nlg_plugin.models.reader.encoding import Span
+from nlg_plugin.models.reader.marks import Mark
+from nlg_plugin.profile.samples import Samples
+from nlg_plugin.query.query import Incomparable, Operator, Query
+from nlg_plugin.reading.claims import Claim
+from nlg_plugin.reading.judging import Choice, choices
+from nlg_plugin.reading.linking import Linked, conditions_of
+from nlg_plugin.reading.mentions import masked
+from nlg_plugin.reading.reading import Objection, Obstacle
+
+LIKELY = 0.5
+FAINT = 0.2  # a belief that is too weak to act on, even with no rival
+
+_SHORTEST_START = 4  # letters, for "tram" to stand for "tramway"
+
+
+class Stop(Exception):
+    def __init__(self, obstacle: Obstacle, words: str = "", columns: Sequence[str] = ()) -> None:
+        self.objection = Objection(obstacle, words, tuple(columns))
+
+
+class Draft:
+    """`sureness` is the least belief in any step. Below `threshold`, nothing is answered.
+
+    It `is_of_one` when its values name one thing, beside which stray words can change little.
+    """
+
+    def __init__(
+        self, beliefs: Beliefs, linked: Linked, rows: ScopedRows, samples: Samples, threshold: float
+    ) -> None:
+        self.beliefs, self.pieces, self.threshold = beliefs, linked.pieces, threshold
+        self.rows, self.samples, self.profile = rows, samples, rows.profile
+        self.text, self.subject = beliefs.text, rows.profile.subject
+        self.aim = max(beliefs.aims, key=beliefs.aims.__getitem__)
+        self.query, self.sureness = Query(conditions_of(linked.pieces)), linked.sureness
+        self.used: list[Span] = [piece.span for piece in linked.pieces]
+        self.claim: Claim | None = None
+        self.unknown: tuple[str, ...] = ()
+        self.is_of_one = self._names_one_thing()
+        self._spelt = self._labels_spelt()
+
+    def change(self, **parts: Any) -> None:
+        self.query = replace(self.query, **parts)
+
+    def weigh(self, belief: float) -> None:
+        self.sureness = min(self.sureness, belief)
+
+    def words(self, choice: Choice) -> str:
+        return self.text[slice(*choice.span)]
+
+    def label(self, column: str) -> str:
+        return self.samples.hints.column_label(column)
+
+    def choices(self, marks: Sequence[Mark], without: Collection[str] = ()) -> list[Choice]:
+        return choices(self.beliefs, marks, self._spelt, without)
+
+    @property
+    def rest(self) -> str:
+        """The text, without the words that are used."""
+        return masked(self.text, self.used)
+
+    @property
+    def contested(self) -> list[str]:
+        """The columns in which it names several values."""
+        query = self.query
+        return [c for c, values in query.sought.items() if len(values) > 1 and c not in query.parts]
+
+    def _names_one_thing(self) -> bool:
+        picking = tuple(c for c in self.query.conditions if c.operator is Operator.IS)
+        is_named = self.profile.pins(self.subject, self.query.sought.get(self.subject, ()))
+        if not picking or (self.query.comparisons and not is_named):
+            return False
+        if is_named and self.samples.subject:
+            return True
+        try:
+            first = Query(picking, (picking[0].column,), limit=2, totalled=False)
+            return self.rows.run(first).total < 2
+        except Incomparable:
+            return False  # the look-up will say so
+
+    def _labels_spelt(self) -> dict[str, float]:
+        """For each free column, the share of its label that the text has. Rare words weigh more."""
+        columns = [column for column in self.beliefs.columns if column]
+        stems = {column: content_stems(self.label(column)) for column in columns}
+        holders = Counter(root for roots in stems.values() for root in roots)
+        said = content_stems(self.rest) - content_stems(self.samples.hints.noun)
+        starts = tuple(root for root in said if len(root) >= _SHORTEST_START)
+        tested = {condition.column for condition in self.query.conditions}
+        return {
+            column: sum(1 / holders[r] for r in roots if r in said or r.startswith(starts))
+            / sum(1 / holders[root] for root in roots)
+            for column, roots in stems.items()
+            if roots and column not in tested
+        }

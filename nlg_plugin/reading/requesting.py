@@ -1,0 +1,173 @@
+"""Adds to a draft what is asked for: columns, a count, a sum, a description or a yes or no."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.models.reader.marks import Aim, Mark
+from nlg_plugin.profile.privacy import is_identifier
+from nlg_plugin.query.query import Aggregate, Condition, Operator
+from nlg_plugin.reading import cues
+from nlg_plugin.reading.claims import Claim
+from nlg_plugin.reading.draft import FAINT, LIKELY, Draft, Stop
+from nlg_plugin.reading.judging import Choice
+from nlg_plugin.reading.negation import NEGATOR
+from nlg_plugin.reading.reading import Obstacle
+
+_MOST_ASKED = 5
+_CLOSE, _CERTAIN = 0.15, 0.8
+_AGGREGATES = {Aim.SUM: Aggregate.SUM, Aim.AVERAGE: Aggregate.AVERAGE}
+_TELLING = (Aim.GET, Aim.IS, Aim.ABOUT, Aim.AGAIN)  # whichever is taken, the same facts are told
+
+
+def request(draft: Draft) -> None:
+    query, aims = draft.query, draft.beliefs.aims
+    given = {c for c, values in query.sought.items() if draft.profile.pins(c, values)}
+    found = draft.choices([Mark.ASKED], given | {query.group or ""})
+    if not query.sort and (said := _aim_said(draft, found)):
+        draft.aim = said
+    elif not query.sort:
+        draft.weigh(sum(aims[one] for one in (_TELLING if draft.aim in _TELLING else [draft.aim])))
+    aim = draft.aim
+    if aim in (Aim.ABOUT, Aim.AGAIN) and not query.sort:
+        draft.change(describes=True)
+    elif aim in _AGGREGATES:
+        if not (focus := query.focus or next(iter(_columns(draft, found[:1], given)), None)):
+            raise Stop(Obstacle.UNCLEAR)
+        draft.change(focus=focus, aggregate=_AGGREGATES[aim])
+    elif aim is Aim.COUNT or query.group:
+        _count(draft, found, given)
+    elif not (aim is Aim.IS and not query.sort and (query.focus or _claims(draft, found))):
+        _get(draft, found, given)
+
+
+def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
+    """Over the reader's own, where the words leave no doubt."""
+    best = found[0].best if found and found[0].best.belief > FAINT else None
+    is_amount = best and draft.profile.measures.get(best.column or "") == "number"
+    if is_amount and draft.is_of_one:
+        return Aim.GET if draft.aim in (Aim.COUNT, *_AGGREGATES) else None
+    if draft.aim not in (Aim.GET, Aim.COUNT):
+        return None
+    if is_amount:
+        return cues.aim_in(draft.rest)
+    counts = cues.COUNTING.search(draft.rest)
+    if draft.aim is Aim.COUNT and not counts and cues.WHICH.match(draft.text):
+        return Aim.GET
+    is_of_rows = counts and not draft.is_of_one and (not best or best.column)
+    return Aim.COUNT if is_of_rows else None
+
+
+def _count(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
+    counted, noun = None, content_stems(draft.samples.hints.shown_name)
+    if found and found[0].best.belief > LIKELY and not content_stems(draft.words(found[0])) & noun:
+        [counted] = _columns(draft, found[:1], given)
+    is_number = draft.profile.measures.get(counted or "") == "number"
+    if is_number and not re.search(r"(?i)different|distinct|unique", draft.text):
+        raise Stop(Obstacle.UNCLEAR)
+    names_rows = counted == draft.subject and not draft.samples.repeats
+    draft.change(counts=True, focus=None if names_rows else counted)
+
+
+def _claims(draft: Draft, found: list[Choice]) -> bool:
+    """Takes the condition that picks no row for what a question of yes or no claims."""
+    conditions = draft.query.conditions
+    tested = {condition.column for condition in conditions}
+    if any(one.is_meant > LIKELY and one.best.column not in tested for one in found):
+        return False
+
+    def is_test(condition: Condition) -> bool:
+        return condition.operator is not Operator.IS or condition.values[0] in ("yes", "no")
+
+    def breadth(condition: Condition) -> tuple[bool, int]:
+        return is_test(condition), -len(draft.samples.column(condition.column))
+
+    if not (others := [one for one in conditions if one.column != draft.subject]):
+        return False
+    claimed = max(others, key=breadth)
+    stray = content_stems(draft.rest) - content_stems(" ".join(map(draft.label, tested)))
+    if len(stray) > 2 and not is_test(claimed):
+        raise Stop(
+            Obstacle.UNCLEAR
+        )  # the values only name the row, and the claim is in these words
+    tests = [one for one in conditions if is_test(one) or one.column == claimed.column]
+    is_plain = not NEGATOR.search(draft.text) and len(claimed.values) == len(tests) == 1
+    draft.claim = Claim(claimed, is_plain and draft.sureness > _CERTAIN)
+    draft.change(focus=claimed.column)
+    return True
+
+
+def _get(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
+    query, beliefs = draft.query, draft.beliefs.by_column(Mark.ASKED)
+    is_faint = not found or found[0].best.belief < FAINT
+    is_search = query.sort or (query.conditions and not draft.is_of_one)
+    if is_search and (is_faint or found[0].is_meant < LIKELY or _asks_which(draft, found[0])):
+        name = _naming(draft, given)
+        others = _columns(draft, [c for c in found[1:] if c.best.belief > _CERTAIN], given)
+        asked = list(dict.fromkeys([name, *others]))
+    elif is_faint and draft.subject in given and beliefs.get(draft.subject, 0) > LIKELY:
+        return draft.change(describes=True)
+    else:
+        meant = found[:1] + [choice for choice in found[1:] if choice.is_meant > LIKELY]
+        if len(meant) == 1 and cues.asks_twice(draft.text, meant[0].span):
+            meant = _as_two(meant[0])
+        if not (asked := _columns(draft, meant, given)[:_MOST_ASKED]):
+            raise Stop(Obstacle.WHICH_COLUMN, "", _offered(draft, given)[:3])
+    return draft.change(focus=asked[0], asked=tuple(asked) if len(asked) > 1 else ())
+
+
+def _as_two(choice: Choice) -> list[Choice]:
+    """The first two were taken for rivals, but the question has two parts."""
+    first, *others = choice.options
+    if not others or others[0].belief < LIKELY:
+        raise Stop(Obstacle.UNCLEAR)
+    return [choice._replace(options=[first]), choice._replace(options=others)]
+
+
+def _asks_which(draft: Draft, choice: Choice) -> bool:
+    naming, least = [draft.subject, *draft.contested], choice.best.belief / 2
+    return any(one.column in naming and one.belief > least for one in choice.options)
+
+
+def _naming(draft: Draft, given: Collection[str]) -> str:
+    """The column by which to tell which rows. A name says more than an id, which comes with it."""
+    if draft.contested and draft.query.sort:
+        return draft.contested[0]
+    beliefs, offered = draft.beliefs.by_column(Mark.ASKED), _offered(draft, given)
+    names = [c for c in offered if draft.profile.types[c].is_wordy and c != draft.subject]
+    if draft.subject not in offered:
+        return next(iter([*names, *offered]), draft.subject)
+    is_unnamed = is_identifier(draft.subject) or not draft.samples.subject
+    least = FAINT if is_unnamed else max(LIKELY, beliefs[draft.subject])
+    return next(
+        (
+            c
+            for c in offered
+            if c != draft.subject and beliefs[c] > least and (c in names or beliefs[c] > LIKELY)
+        ),
+        draft.subject,
+    )
+
+
+def _offered(draft: Draft, given: Collection[str]) -> list[str]:
+    """Likeliest first."""
+    named = draft.rows.scope.named - {*given}
+    return [c for c in draft.beliefs.by_column(Mark.ASKED) if c and c in named]
+
+
+def _columns(draft: Draft, found: Sequence[Choice], given: Collection[str]) -> list[str]:
+    """The one that each choice asks for, in the question's order."""
+    offered, columns = _offered(draft, given), []
+    for choice in sorted(found, key=lambda choice: choice.span):
+        _, column, belief = choice.best
+        draft.used.append(choice.span)
+        if column is None or column not in offered:
+            raise Stop(Obstacle.LACKS_COLUMN, draft.words(choice), offered)
+        if choice.lead < draft.threshold or belief < FAINT:
+            close = [o.column for o in choice.options if o.column in offered and o.belief > _CLOSE]
+            raise Stop(
+                Obstacle.WHICH_COLUMN, "", [*filter(None, close)] if close[1:] else offered[:3]
+            )
+        draft.weigh(choice.lead)
+        columns.append(column)
+    return columns
