@@ -18,7 +18,7 @@ from nlg_plugin.models.folder import SHIPPED, Manifest
 def write_random_models(folder: Path) -> Path:
     """A folder for `--models`."""
     torch.manual_seed(0)
-    for kind in ("planner", "judge", "generator", "phrases"):
+    for kind in ("planner", "judge", "generator", "phrases", "reader"):
         manifest, base = Manifest.read(SHIPPED / kind), folder / "bases" / kind
         architecture = AutoModelForSeq2SeqLM if kind in ("generator", "phrases") else AutoModel
         config = pretrained(AutoConfig, manifest.base, manifest.revision)

@@ -15,6 +15,7 @@ from nlg_plugin.assembly import load_models
 from nlg_plugin.models.generator.model import Generator
 from nlg_plugin.models.generator.network import Seq2Seq
 from nlg_plugin.models.judge.model import Judge
+from nlg_plugin.models.reader.network import ReaderNetwork
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.server.app import create_app
@@ -47,6 +48,14 @@ def test_the_models_agree_with_the_cpu(folder):
     network = Seq2Seq.load(folder / "generator")
     expected = Generator(network.tokenizer, network).scores(content, frames)
     assert drafter.generator.scores(content, frames) == pytest.approx(expected, rel=0.1)
+
+
+def test_the_reader_agrees_with_the_cpu(folder):
+    network, words = ReaderNetwork.load(folder / "reader"), [["who", "directed", "Heat"]]
+    with torch.no_grad():
+        on_cpu = network.reading.words(words)
+        on_gpu = network.cuda().reading.words(words)
+    assert on_gpu.is_cuda and torch.allclose(on_gpu.cpu(), on_cpu, atol=1e-2)
 
 
 def test_the_server_runs_every_model(folder, monkeypatch, tmp_path):

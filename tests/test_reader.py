@@ -1,16 +1,21 @@
 """The shipped reader, on questions that patterns misread."""
 
+import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
 
 from nlg_plugin.assembly import build_pipeline, load_readers, open_knowledge
+from nlg_plugin.english.word_index import WordIndex
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.models.reader.cpu_engine import CpuEngine
+from nlg_plugin.models.reader.encoding import columns_of
 from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.models.reader.network import ReaderNetwork
+from nlg_plugin.profile.samples import Samples
 from nlg_plugin.training.marked import marked, read_marked
 from nlg_plugin.training.spider import Beyond, read_sql
 
@@ -64,7 +69,7 @@ def test_one_of_many_numbered_columns(cli, write):
     rows = [",".join([n, *(str(9 if at == top else 1) for at in range(60))]) for n, top in
             (("Alder", 6), ("Birch", 7), ("Cedar", 8))]  # fmt: skip
     cli("kb", "load", write("sites.csv", "\n".join([header, *rows])))
-    assert replies("sites")("highest metric 7").text.startswith("Birch ")
+    assert [row["name"] for row in replies("sites")("highest metric 7").rows] == ["Birch"]
 
 
 def test_the_engine_agrees_with_torch_whatever_else_is_in_the_batch():
@@ -76,6 +81,32 @@ def test_the_engine_agrees_with_torch_whatever_else_is_in_the_batch():
         together, alone = network.states(pieces), network.states(pieces[1:])
     assert torch.allclose(together[len(pieces[0]) :], alone, atol=1e-4)
     assert torch.cosine_similarity(engine(pieces), together).min() > 0.97
+
+
+def test_a_reader_is_trained_on_a_bert_and_then_used(cli, write, root):
+    base, questions = "sentence-transformers/all-MiniLM-L6-v2", root / "training/marked/shops_1.txt"
+    recipe = f"{{version: 1, model: reader, base: {base}, marked: {questions}, steps: 2}}"
+    cli("train", "reader", write("reader.yml", recipe))
+    reader = load_readers(Path("runs"), trained=True).trained
+    beliefs = reader.read(
+        "who is it", "cast", columns_of(Samples.without_rows(["a"]), ["a"]), WordIndex({})
+    )
+    assert reader is not load_readers(None, trained=True).trained
+    assert beliefs.of_words.sum((1, 2)) == pytest.approx([1, 1, 1], abs=1e-4)
+
+
+def test_whole_answers_are_scored_through_the_server(cli, write):
+    Path("tables").mkdir()
+    write("tables/r.csv", TABLES["r"])
+    asked = [
+        ("lookup", "phone number for The French Laundry", [333]),
+        ("lookup", "phone number for Odette", [111]),
+        ("unanswerable", "phone number for Krusty Krab", []),
+    ]
+    keys = "kind", "question", "answers"
+    lines = (json.dumps({"table": "r", **dict(zip(keys, one, strict=True))}) for one in asked)
+    report = cli("evaluate", "answers", write("q.jsonl", "\n".join(lines)), "--no-models", "--json")
+    assert json.loads(report)["right_by_kind"] == {"lookup": 0.5, "unanswerable": 1}
 
 
 def test_the_corpus_is_well_formed(root):

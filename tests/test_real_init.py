@@ -24,6 +24,11 @@ CONVERSATION = [
     ("Which Burmese restaurant has the highest rating?", "highest"),
     ("How many Burmese restaurants have vegetarian options?", "that have vegetarian options"),
     ("What is the rating of Krusty Krab?", "I couldn't find"),
+    ("good afternoon", "Ask me about restaurants"),
+    ("help", "For example"),
+    ("I want to speak to a human", "I'm a bot"),
+    ("sing me a song please", "Sorry"),
+    ("cheers, bye", "Goodbye"),
 ]
 
 

@@ -158,7 +158,7 @@ def test_odd_requests_never_fail(with_rules, response, values):
     message = dict(zip(("text", "entities", "intent"), values, strict=False))
     tracker = {"latest_message": message, "slots": {"movie": values[3]}, "events": values[4]}
     reply = post(with_rules, {"response": response, "tracker": tracker, "arguments": values[5]})
-    assert "Sorry" not in reply["text"]
+    assert "look that up right now" not in reply["text"]
 
 
 @pytest.mark.parametrize("body", [b"", b"[]", b"{", b'{"response": 1}', b"\xff", b"[" * 100_000])

@@ -10,7 +10,8 @@ from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Operator
 from nlg_plugin.reading.draft import Draft, Stop
 from nlg_plugin.reading.linking import Piece
-from nlg_plugin.reading.mentions import MASK, is_chatter
+from nlg_plugin.reading.mentions import MASK, is_chatter, masked
+from nlg_plugin.reading.negation import NEGATOR
 from nlg_plugin.reading.reading import Obstacle
 from nlg_plugin.reading.restricting import TESTS
 
@@ -63,6 +64,9 @@ def check_search(draft: Draft, index: WordIndex) -> None:
         ):
             raise Stop(Obstacle.CANNOT_CHECK, word.strip(MASK))
         others += [(start, end)] if stems and not is_chatter(word) else []
+    is_negative = query.comparisons or any(c.values[0] in ("no", "0") for c in query.conditions)
+    if not is_negative and (negator := NEGATOR.search(masked(draft.text, draft.linked))):
+        raise Stop(Obstacle.CANNOT_CHECK, negator[0])
     # With no condition at all, only the word for a row may be one that the table does not have.
     if not (query.conditions or query.sort) and len(others) > (
         query.focus in (None, draft.subject)

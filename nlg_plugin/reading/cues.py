@@ -31,6 +31,7 @@ _AIMS = {
 }
 COUNTING = re.compile(r"(?i)\bhow many\b|\bcount\b|\bnumber of\b")
 WHICH = re.compile(r"(?i)\W*(which|who|list|show)\b")
+EACH = re.compile(r"(?i)\b(each|every|per|by|across|break ?down|split)\b")
 # Which end these are depends on the column: the fastest has the most speed, or the least time.
 _OF_EITHER_END = ("good", "fast")
 _ENDS = {
@@ -73,6 +74,23 @@ def direction(adjective: str, measure: str) -> str | None:
 
 def aim_in(text: str) -> Aim | None:
     return next((aim for aim, words in _AIMS.items() if words.search(text)), None)
+
+
+def numbered(text: str, label: str) -> Span | None:
+    """Where the text spells a label that has a number, as "metric 7". That 7 is no value."""
+    if not label[-1:].isdigit():
+        return None
+    pattern = r"[\W_]{0,2}".join(re.findall(r"\d+|[^\W\d_]+", label))
+    found = re.search(rf"(?<!\w){pattern}(?!\w|[.,]\d)", text, re.IGNORECASE)
+    return found.span() if found else None
+
+
+def before_superlative(text: str) -> tuple[Span, int, bool] | None:
+    """The number in "the three cheapest" or "the second highest", and whether it is a place."""
+    word = SUPERLATIVE.search(text)
+    before = re.search(r"(\w+)[ -]$", text[: word.start()]) if word else None
+    number = before and re.fullmatch(r"(\d\d?)(st|nd|rd|th)?", in_figures(before[1]))
+    return (before.span(1), int(number[1]), bool(number[2])) if before and number else None
 
 
 def asks_twice(text: str, span: Span) -> bool:

@@ -12,6 +12,7 @@ from nlg_plugin.models.reader.encoding import Span
 from nlg_plugin.models.reader.marks import Mark
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Incomparable, Operator, Query
+from nlg_plugin.reading import cues
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.judging import Choice, choices
 from nlg_plugin.reading.linking import Linked, conditions_of
@@ -21,6 +22,7 @@ from nlg_plugin.reading.reading import Objection, Obstacle
 LIKELY = 0.5
 FAINT = 0.2  # a belief that is too weak to act on, even with no rival
 
+_NAMED, _RULED_OUT = 2.0, -5.0  # as shares of a label, for "metric 7" and the other metrics
 _SHORTEST_START = 4  # letters, for "tram" to stand for "tramway"
 
 
@@ -43,7 +45,8 @@ class Draft:
         self.text, self.subject = beliefs.text, rows.profile.subject
         self.aim = max(beliefs.aims, key=beliefs.aims.__getitem__)
         self.query, self.sureness = Query(conditions_of(linked.pieces)), linked.sureness
-        self.used: list[Span] = [piece.span for piece in linked.pieces]
+        self.linked = [*(piece.span for piece in linked.pieces), *linked.negators]
+        self.used: list[Span] = [*self.linked]
         self.claim: Claim | None = None
         self.unknown: tuple[str, ...] = ()
         self.is_of_one = self._names_one_thing()
@@ -96,9 +99,13 @@ class Draft:
         said = content_stems(self.rest) - content_stems(self.samples.hints.noun)
         starts = tuple(root for root in said if len(root) >= _SHORTEST_START)
         tested = {condition.column for condition in self.query.conditions}
-        return {
+        shares = {
             column: sum(1 / holders[r] for r in roots if r in said or r.startswith(starts))
             / sum(1 / holders[root] for root in roots)
             for column, roots in stems.items()
             if roots and column not in tested
         }
+        spans = {c: span for c in columns if (span := cues.numbered(self.text, self.label(c)))}
+        self.used += spans.values()
+        siblings = {c for c in columns if any(stems[c] == stems[other] for other in spans)}
+        return shares | dict.fromkeys(siblings, _RULED_OUT) | dict.fromkeys(spans, _NAMED)

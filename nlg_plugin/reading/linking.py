@@ -13,10 +13,11 @@ from nlg_plugin.english.word_index import Candidate, Fidelity, best_of
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.reader.beliefs import Beliefs
 from nlg_plugin.models.reader.encoding import Array, Span
-from nlg_plugin.models.reader.marks import BOUNDS, VALUES, Mark
+from nlg_plugin.models.reader.marks import BOUNDS, VALUES, Aim, Mark
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
 from nlg_plugin.reading import cues
+from nlg_plugin.reading.negation import denials
 from nlg_plugin.reading.sizes import sized
 
 _OPERATORS = {Mark.IS: Operator.IS, Mark.NOT: Operator.NOT, Mark.BELOW: Operator.BELOW}
@@ -49,6 +50,7 @@ class Piece(NamedTuple):
 class Linked(NamedTuple):
     pieces: Sequence[Piece]
     sureness: float
+    negators: Sequence[Span] = ()
 
 
 class _Path(NamedTuple):
@@ -80,11 +82,23 @@ class Linker:
                 odds[key] = math.exp(score - first.score + bonus), finding or pieces
         best, chosen = max(odds.values(), key=lambda pair: pair[0])
         lead = best / sum(odd for odd, _ in odds.values())
-        return Linked(chosen, min([lead, *(piece.sureness for piece in chosen)]))
+        denied = self._denied(text, chosen) if beliefs.aims[Aim.IS] < 0.5 else {}
+        chosen = [_ruled_out(piece) if piece.span in denied else piece for piece in chosen]
+        return Linked(
+            chosen, min([lead, *(piece.sureness for piece in chosen)]), [*denied.values()]
+        )
+
+    def _denied(self, text: str, pieces: Sequence[Piece]) -> dict[Span, Span]:
+        label, subject = self._samples.hints.column_label, self._profile.subject
+        equal = (p for p in pieces if p.conditions[0].operator in (Operator.IS, Operator.NOT))
+        return denials(text, [(p.span, label(p.column), p.column == subject) for p in equal])
 
     def _paths(self, beliefs: Beliefs) -> list[_Path]:
         """The likeliest ways to cut the question into values and other words, best first."""
         valued, joints = beliefs.by_word(VALUES), cues.joints(beliefs.text, beliefs.spans)
+        labels = (self._samples.hints.column_label(column) for column in beliefs.columns if column)
+        for start, end in filter(None, (cues.numbered(beliefs.text, label) for label in labels)):
+            valued[[start <= first < end for first, _ in beliefs.spans]] *= _MAY_BE_VALUE / 2
         as_any = valued.sum(1)
         as_none = np.log(np.clip(1 - as_any, 0.003, 1))
         ending: list[list[_Path]] = [[_Path(0.0, ())]]
@@ -190,6 +204,11 @@ class Linker:
             return bool(self._rows.run(query).rows)
         except Incomparable:
             return True  # the look-up will say so
+
+
+def _ruled_out(piece: Piece) -> Piece:
+    opposite = tuple(one._replace(operator=Operator.NOT) for one in piece.conditions)
+    return piece._replace(operator=Operator.NOT, conditions=opposite, sureness=1.0)
 
 
 def _covered(pieces: Sequence[Piece], text: str) -> set[int]:

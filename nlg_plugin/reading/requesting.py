@@ -59,7 +59,7 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
 
 
 def _count(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
-    counted, noun = None, content_stems(draft.samples.hints.shown_name)
+    counted, noun = draft.query.focus, content_stems(draft.samples.hints.shown_name)
     if found and found[0].best.belief > LIKELY and not content_stems(draft.words(found[0])) & noun:
         [counted] = _columns(draft, found[:1], given)
     is_number = draft.profile.measures.get(counted or "") == "number"

@@ -10,6 +10,7 @@ from nlg_plugin.query.query import TOTAL, Condition, Operator, Sort
 from nlg_plugin.reading import cues
 from nlg_plugin.reading.draft import FAINT, LIKELY, Draft, Stop
 from nlg_plugin.reading.judging import Choice, Option
+from nlg_plugin.reading.mentions import masked
 from nlg_plugin.reading.reading import Obstacle
 
 TESTS = (Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
@@ -36,6 +37,9 @@ def restrict(draft: Draft) -> None:
     if len(ranks) > 1 or len(groups) > 1:
         raise Stop(Obstacle.UNCLEAR)
     group = groups[0].best.column if groups else None
+    if group and not ranks and not cues.EACH.search(draft.text):  # "how many regions are there"
+        draft.change(focus=group)
+        return
     draft.change(group=group, sort=Sort(group) if group else None)
     if ranks:
         _add_ranking(draft, ranks[0])
@@ -60,10 +64,7 @@ def _is_of_a_value(draft: Draft, choice: Choice) -> bool:
     """Whether the words only go with a value, as "address" does in "a SW address"."""
     columns = {piece.column for piece in draft.pieces}
     start, end = choice.span
-    outside = "".join(
-        " " if any(a <= at < b for a, b in (piece.span for piece in draft.pieces)) else letter
-        for at, letter in enumerate(draft.text[start:end], start)
-    )
+    outside = masked(draft.text, draft.linked)[start:end]
     is_label = content_stems(outside) <= content_stems(" ".join(map(draft.label, columns)))
     return choice.best.column in columns or (
         choice.best.mark is Mark.BEYOND and is_label and not re.search(r"\d", outside)
@@ -113,12 +114,16 @@ def _add_ranking(draft: Draft, choice: Choice) -> None:
         draft.aim = Aim.IS if draft.aim is Aim.IS else Aim.GET
     elif draft.aim not in (Aim.SUM, Aim.AVERAGE):
         draft.aim = Aim.SUM if column else Aim.COUNT
-    place = _number(draft, Mark.PLACE)
+    place, count = _number(draft, Mark.PLACE), _number(draft, Mark.HOW_MANY)
+    if said := cues.before_superlative(masked(draft.text, draft.linked)):
+        span, count, is_place = said
+        draft.used.append(span)
+        place = count if is_place else None
     draft.change(
         group=group,
         focus=column if group else draft.query.focus,
         sort=Sort(TOTAL if group else column or "", mark is Mark.GREATEST),
-        limit=min(place or _number(draft, Mark.HOW_MANY) or 1, _MOST_RANKED),
+        limit=min(place or count or 1, _MOST_RANKED),
         wants_last=bool(place),
     )
 
