@@ -58,9 +58,11 @@ def test_the_reader_agrees_with_the_cpu(folder):
     assert on_gpu.is_cuda and torch.allclose(on_gpu.cpu(), on_cpu, atol=1e-2)
 
 
-def test_the_server_runs_every_model(folder, monkeypatch, tmp_path):
+def test_the_server_runs_every_model_that_writes(folder, monkeypatch, tmp_path):
     monkeypatch.setenv("NLG_PLUGIN_CACHE", str(tmp_path))
-    client = TestClient(create_app(Service(Settings(models=folder, deadline=100))))
+    client = TestClient(
+        create_app(Service(Settings(models=folder, deadline=100, uses_reader=False)))
+    )
 
     def ask(question):
         body = {"response": "utter_kb", "tracker": {"latest_message": {"text": question}}}

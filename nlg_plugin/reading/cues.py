@@ -85,6 +85,15 @@ def numbered(text: str, label: str) -> Span | None:
     return found.span() if found else None
 
 
+def whole_label(text: str, label: str) -> Span | None:
+    """Where the text has a label of several words, as "vegetarian options". None is a value."""
+    own, words = content_stems(label), list(re.finditer(r"\w+", text))
+    if len(own) < 2 or any(map(str.isdigit, label)):
+        return numbered(text, label)
+    spans = ((a.start(), b.end()) for a, b in zip(words, words[len(own) - 1 :], strict=False))
+    return next((span for span in spans if content_stems(text[slice(*span)]) == own), None)
+
+
 def before_superlative(text: str) -> tuple[Span, int, bool] | None:
     """The number in "the three cheapest" or "the second highest", and whether it is a place."""
     word = SUPERLATIVE.search(text)

@@ -50,7 +50,7 @@ class Draft:
         self.claim: Claim | None = None
         self.unknown: tuple[str, ...] = ()
         self.is_of_one = self._names_one_thing()
-        self._spelt = self._labels_spelt()
+        self.spelt = self._labels_spelt()
 
     def change(self, **parts: Any) -> None:
         self.query = replace(self.query, **parts)
@@ -65,7 +65,7 @@ class Draft:
         return self.samples.hints.column_label(column)
 
     def choices(self, marks: Sequence[Mark], without: Collection[str] = ()) -> list[Choice]:
-        return choices(self.beliefs, marks, self._spelt, without)
+        return choices(self.beliefs, marks, self.spelt, without)
 
     @property
     def rest(self) -> str:

@@ -97,7 +97,7 @@ class Linker:
         """The likeliest ways to cut the question into values and other words, best first."""
         valued, joints = beliefs.by_word(VALUES), cues.joints(beliefs.text, beliefs.spans)
         labels = (self._samples.hints.column_label(column) for column in beliefs.columns if column)
-        for start, end in filter(None, (cues.numbered(beliefs.text, label) for label in labels)):
+        for start, end in filter(None, (cues.whole_label(beliefs.text, label) for label in labels)):
             valued[[start <= first < end for first, _ in beliefs.spans]] *= _MAY_BE_VALUE / 2
         as_any = valued.sum(1)
         as_none = np.log(np.clip(1 - as_any, 0.003, 1))

@@ -11,17 +11,20 @@ from nlg_plugin.reading import cues
 from nlg_plugin.reading.draft import FAINT, LIKELY, Draft, Stop
 from nlg_plugin.reading.judging import Choice, Option
 from nlg_plugin.reading.mentions import masked
+from nlg_plugin.reading.negation import denied_flag
 from nlg_plugin.reading.reading import Obstacle
 
 TESTS = (Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
 
 _RANKS = (Mark.GREATEST, Mark.LEAST)
 _IN_A_SEARCH = 0.4  # the belief from which a test is taken to be meant
-_MOST_RANKED = 20
+_MOST_RANKED, _MOST_OF_A_LABEL = 20, 0.6
 
 
 def restrict(draft: Draft) -> None:
     ranks, groups = list[Choice](), list[Choice]()
+    if draft.aim is Aim.IS or not draft.is_of_one:
+        _add_spelt_flags(draft)
     for choice in _meant(draft):
         mark, column, belief = choice.best
         draft.used.append(choice.span)
@@ -45,6 +48,23 @@ def restrict(draft: Draft) -> None:
         _add_ranking(draft, ranks[0])
 
 
+def _add_spelt_flags(draft: Draft) -> None:
+    """A yes/no column whose own label is in a search or a claim is a condition."""
+    flags = [c for c in draft.spelt if draft.profile.types[c].family is Family.YES_NO]
+    labels, rest = [draft.label(column) for column in flags], draft.rest
+    if re.search(r"(?i)\bor\b", rest) or cues.EACH.search(rest):
+        return
+    for column, label in zip(flags, labels, strict=True):
+        if draft.spelt[column] > _MOST_OF_A_LABEL:
+            negator = denied_flag(rest, label, labels)
+            test = Condition(column, Operator.IS, ("no" if negator else "yes",))
+            draft.change(conditions=(*draft.query.conditions, test))
+            own = (
+                w for w in re.finditer(r"\w+", rest) if content_stems(w[0]) & content_stems(label)
+            )
+            draft.used += [word.span() for word in own] + [*filter(None, [negator])]
+
+
 def _meant(draft: Draft) -> list[Choice]:
     """In a search, a superlative is meant, whatever the reader believes."""
     found = [_directed(draft, choice) for choice in draft.choices(TESTS)]
@@ -62,7 +82,7 @@ def _meant(draft: Draft) -> list[Choice]:
 
 def _is_of_a_value(draft: Draft, choice: Choice) -> bool:
     """Whether the words only go with a value, as "address" does in "a SW address"."""
-    columns = {piece.column for piece in draft.pieces}
+    columns = {condition.column for condition in draft.query.conditions}
     start, end = choice.span
     outside = masked(draft.text, draft.linked)[start:end]
     is_label = content_stems(outside) <= content_stems(" ".join(map(draft.label, columns)))
