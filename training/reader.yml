@@ -10,4 +10,4 @@ batch_size: 20
 learning_rate: 0.0007
 steps: 2800
 save_every: 100
-threshold: 0.6
+threshold: 0.7

@@ -68,9 +68,9 @@ def check_search(draft: Draft, index: WordIndex) -> None:
     if not is_negative and (negator := NEGATOR.search(masked(draft.text, draft.linked))):
         raise Stop(Obstacle.CANNOT_CHECK, negator[0])
     # With no condition at all, only the word for a row may be one that the table does not have.
-    if not (query.conditions or query.sort) and len(others) > (
-        query.focus in (None, draft.subject)
-    ):
+    has_noun = content_stems(draft.samples.hints.noun) & content_stems(draft.text)
+    spare = int(query.focus in (None, draft.subject) and not has_noun)
+    if not (query.conditions or query.sort) and len(others) > spare:
         raise Stop(Obstacle.CANNOT_CHECK, draft.text[others[-1][0] : others[-1][1]])
 
 

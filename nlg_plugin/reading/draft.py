@@ -20,7 +20,7 @@ from nlg_plugin.reading.mentions import masked
 from nlg_plugin.reading.reading import Objection, Obstacle
 
 LIKELY = 0.5
-FAINT = 0.2  # a belief that is too weak to act on, even with no rival
+FAINT = 0.3  # a belief that is too weak to act on, even with no rival
 
 _NAMED, _RULED_OUT = 2.0, -5.0  # as shares of a label, for "metric 7" and the other metrics
 _SHORTEST_START = 4  # letters, for "tram" to stand for "tramway"
@@ -83,7 +83,7 @@ class Draft:
         is_named = self.profile.pins(self.subject, self.query.sought.get(self.subject, ()))
         if not picking or (self.query.comparisons and not is_named):
             return False
-        if is_named and self.samples.subject:
+        if is_named and self.samples.subject and not (self.samples.repeats and self.query.ranged):
             return True
         try:
             first = Query(picking, (picking[0].column,), limit=2, totalled=False)

@@ -8,7 +8,7 @@ from nlg_plugin.models.reader.encoding import Span
 from nlg_plugin.models.reader.marks import Mark
 
 _WORTH_A_THOUGHT = 0.03
-_SPELT, _LACKING = 6.0, 1.0  # by which odds are multiplied
+_SPELT, _LACKING = 15.0, 1.5  # by which odds are multiplied
 _BOTH = 0.9  # the belief in each of two columns that the same words ask for, as "coordinates" do
 _SAME_WORDS = 0.5
 

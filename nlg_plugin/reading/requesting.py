@@ -109,7 +109,10 @@ def _get(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
         return draft.change(describes=True)
     else:
         meant = found[:1] + [choice for choice in found[1:] if choice.is_meant > LIKELY]
-        if len(meant) == 1 and cues.asks_twice(draft.text, meant[0].span):
+        is_joined = " and " in draft.rest and any(
+            o.belief > LIKELY for c in meant for o in c.options[1:]
+        )
+        if len(meant) == 1 and (is_joined or cues.asks_twice(draft.text, meant[0].span)):
             meant = _as_two(meant[0])
         if not (asked := _columns(draft, meant, given)[:_MOST_ASKED]):
             raise Stop(Obstacle.WHICH_COLUMN, "", _offered(draft, given)[:3])

@@ -17,6 +17,7 @@ from nlg_plugin.reading.reading import Obstacle
 TESTS = (Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
 
 _RANKS = (Mark.GREATEST, Mark.LEAST)
+_OF_FLAGS, _THOUGHT_OF = (Mark.YES, Mark.NO, Mark.ASKED), 0.08
 _IN_A_SEARCH = 0.4  # the belief from which a test is taken to be meant
 _MOST_RANKED, _MOST_OF_A_LABEL = 20, 0.6
 
@@ -30,7 +31,8 @@ def restrict(draft: Draft) -> None:
         draft.used.append(choice.span)
         if mark not in _RANKS and _is_of_a_value(draft, choice):
             continue
-        if mark is Mark.BEYOND or not (column or mark in _RANKS) or belief < FAINT:
+        least = LIKELY if mark in _OF_FLAGS and draft.aim is not Aim.IS else FAINT
+        if mark is Mark.BEYOND or not (column or mark in _RANKS) or belief < least:
             raise Stop(Obstacle.CANNOT_CHECK, draft.words(choice))
         draft.weigh(choice.lead)
         if mark in _RANKS or mark is Mark.GROUP:
@@ -55,7 +57,10 @@ def _add_spelt_flags(draft: Draft) -> None:
     if re.search(r"(?i)\bor\b", rest) or cues.EACH.search(rest):
         return
     for column, label in zip(flags, labels, strict=True):
-        if draft.spelt[column] > _MOST_OF_A_LABEL:
+        is_thought_of = any(
+            draft.beliefs.by_column(mark)[column] > _THOUGHT_OF for mark in _OF_FLAGS
+        )
+        if draft.spelt[column] > _MOST_OF_A_LABEL and is_thought_of:
             negator = denied_flag(rest, label, labels)
             test = Condition(column, Operator.IS, ("no" if negator else "yes",))
             draft.change(conditions=(*draft.query.conditions, test))
@@ -85,7 +90,9 @@ def _is_of_a_value(draft: Draft, choice: Choice) -> bool:
     columns = {condition.column for condition in draft.query.conditions}
     start, end = choice.span
     outside = masked(draft.text, draft.linked)[start:end]
-    is_label = content_stems(outside) <= content_stems(" ".join(map(draft.label, columns)))
+    is_label = choice.best.belief < LIKELY and content_stems(outside) <= content_stems(
+        " ".join(map(draft.label, columns))
+    )
     return choice.best.column in columns or (
         choice.best.mark is Mark.BEYOND and is_label and not re.search(r"\d", outside)
     )
