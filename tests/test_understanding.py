@@ -158,6 +158,22 @@ def test_a_marked_question(bot, line, reply):
     assert bot.text(line) == reply
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("count: how many hotels in each town", "in each"),
+        ("get: list the [hotels|?name] sorted by price", "sorted by"),
+        ("get: the [highest|^price] price for each [town|@town]", "for each"),
+        ("get: [which|?name] are in both [york|=town] and [whitby|=town]", "both"),
+        ("get: [which|?name] in [york|=town] are near Clifford Tower", "Clifford"),
+        ("get: [which|?name] in [york|=town] sleep 6", "6"),
+        ("get: [which|?name] in [york|=town] is the quietest", "quietest"),
+    ],
+)
+def test_a_word_that_the_reader_passes_over_does_not_widen_a_search(bot, line, words):
+    assert bot.text(line) == f'Sorry, I can\'t check "{words}".'
+
+
 def test_it_asks_only_between_close_columns(bot):
     bot.marker.doubts = {"price": {"price": 0.5, "opened": 0.45, "town": 0.06}}
     asking = bot.say("get: [what about the figure|?price] for [fjord|=name]")

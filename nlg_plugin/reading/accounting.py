@@ -1,8 +1,9 @@
 """Checks that a draft passes over no word that could change its answer."""
 
 import itertools
+import re
 
-from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.english.terms import terms_of
 from nlg_plugin.english.word_index import Fidelity, WordIndex
 from nlg_plugin.models.reader.marks import VALUES, Aim, Mark
@@ -43,6 +44,28 @@ def _whole_name(draft: Draft, missing: Piece) -> str:
     return draft.text[near[0][0] : near[-1][1]]
 
 
+def check_logic(draft: Draft) -> None:
+    """Stops at words that ask for more than the query does, as "for each" without a group."""
+    query, text = draft.query, masked(draft.text, draft.linked)
+    used = [*query.sought, *query.ranged, *query.asked, query.focus, query.group]
+    labels = words_of(" ".join(map(draft.label, filter(None, used))))
+    is_ranked = query.sort and query.limit
+    is_shared = any(column != draft.subject for column in draft.contested)
+    unmet = {
+        r"(?:order|sort)(?:ed)? (?:\w+ )?by|(?:a|de)scending|alphabetical\w*": not is_ranked,
+        r"(?:for|in|of|by|from) (?:each|every)": not query.group or is_ranked,
+        r"both": is_shared,
+        r"average|mean": is_ranked and not query.aggregate and not {"average", "mean"} & {*labels},
+        r"maxim\w+|minim\w+": not (
+            is_ranked or query.comparisons or {"max", "min"} & {w[:3] for w in labels}
+        ),
+        r"that no|which no|never|without any": not query.conditions,
+    }
+    for words in (words for words, is_unmet in unmet.items() if is_unmet):
+        if found := re.search(rf"\b(?:{words})\b", text, re.IGNORECASE):
+            raise Stop(Obstacle.CANNOT_CHECK, found[0])
+
+
 def check_search(draft: Draft, index: WordIndex) -> None:
     """In a search, a word that is passed over would widen the answer."""
     beliefs, query, rest, types = draft.beliefs, draft.query, draft.rest, draft.profile.types
@@ -63,6 +86,9 @@ def check_search(draft: Draft, index: WordIndex) -> None:
             or (stems and doubt > _STRAY and start not in units)
         ):
             raise Stop(Obstacle.CANNOT_CHECK, word.strip(MASK))
+        is_name = word.istitle() and re.search(r"[a-z] $", draft.text[:start])
+        if stems and is_name and not is_chatter(word):
+            raise Stop(Obstacle.CANNOT_CHECK, word)
         others += [(start, end)] if stems and not is_chatter(word) else []
     is_negative = query.comparisons or any(c.values[0] in ("no", "0") for c in query.conditions)
     if not is_negative and (negator := NEGATOR.search(masked(draft.text, draft.linked))):

@@ -32,6 +32,8 @@ def request(draft: Draft) -> None:
     if aim in (Aim.ABOUT, Aim.AGAIN) and not query.sort:
         draft.change(describes=True)
     elif aim in _AGGREGATES:
+        if any(choice.best.belief > _CERTAIN for choice in found[1:]):
+            raise Stop(Obstacle.UNCLEAR)  # a query adds up one column
         if not (focus := query.focus or next(iter(_columns(draft, found[:1], given)), None)):
             raise Stop(Obstacle.UNCLEAR)
         draft.change(focus=focus, aggregate=_AGGREGATES[aim])

@@ -79,6 +79,8 @@ class TrainedReader:
             accounting.check_values(draft)
             restrict(draft)
             request(draft)
+            if not draft.is_of_one:
+                accounting.check_logic(draft)
             if not (
                 draft.is_of_one or draft.query.describes or draft.claim or _is_follow_up(draft)
             ):
