@@ -30,9 +30,8 @@ def best_answer(
     if isinstance(best, Message):
         return rule, best
     # Where the focus is in doubt, a rule for just one of the likely columns decides.
-    focus = _focus(best)
-    columns = [focus.column] if focus.column else focus.likely
-    written = [like for column in columns if (like := worded_like(rule, rules, column))]
+    written = [like for column in _likely(best) if (like := worded_like(rule, rules, column))]
+    written = [like for like in written if like.focus == best.reading.query.focus] or written
     if len(written) != 1 or not _is_look_up(best):
         return rule, best.message()
     access = open_access(kb, written[0], rules, turn, Declared())
@@ -83,10 +82,16 @@ def _fit(rule: Rule, answer: TableAnswer, rules: RuleSet, turn: Turn) -> tuple[o
 
 
 def _focus(answer: TableAnswer) -> Focus:
-    reading = answer.reading
-    if reading.aim:
-        return Focus(reading.query.focus)
-    return answer.focus(list(reading.query.sought))
+    return answer.focus(list(answer.reading.query.sought))
+
+
+def _likely(answer: TableAnswer) -> list[str]:
+    """The reader's column is in doubt only if the focus model has it among others."""
+    focus, read = _focus(answer), answer.reading.query.focus
+    likely = [focus.column] if focus.column else [*focus.likely]
+    if not answer.reading.aim or read in likely:
+        return likely
+    return [read] if read else []
 
 
 def _is_look_up(answer: TableAnswer) -> bool:

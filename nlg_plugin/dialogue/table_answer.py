@@ -60,7 +60,7 @@ class TableAnswer:
     def reading(self) -> Reading:
         access, (focus, trained, _) = self._access, self._models
         if self._reading is None and trained and not self._rule.holes and not self._turn.is_command:
-            reader = TrainedReader(access.rows, access.samples, trained, focus.knows)
+            reader = TrainedReader(access.rows, access.samples, trained, focus)
             self._reading = reader.read(self._turn.question)
         if self._reading is None:
             preferred = {hole.column for hole in self._access.open_holes}

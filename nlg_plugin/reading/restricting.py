@@ -2,7 +2,7 @@
 
 import re
 
-from nlg_plugin.english.grammar import content_stems, words_of
+from nlg_plugin.english.grammar import AUXILIARIES, content_stems, words_of
 from nlg_plugin.english.spoken import in_figures
 from nlg_plugin.models.reader.marks import Aim, Mark
 from nlg_plugin.profile.types import Family
@@ -18,6 +18,7 @@ TESTS = (Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
 
 _RANKS = (Mark.GREATEST, Mark.LEAST)
 _OF_FLAGS, _THOUGHT_OF = (Mark.YES, Mark.NO, Mark.ASKED), 0.08
+_IDLE = AUXILIARIES | {*"a an the in of at by on to for with".split()}  # these test nothing alone
 _IN_A_SEARCH = 0.4  # the belief from which a test is taken to be meant
 _MOST_RANKED, _MOST_OF_A_LABEL = 20, 0.6
 
@@ -82,7 +83,11 @@ def _meant(draft: Draft) -> list[Choice]:
         found[found.index(choice)] = choice._replace(in_words=1.0)
         draft.used.append(word.span())
     least = LIKELY if draft.is_of_one else _IN_A_SEARCH
-    return [choice for choice in found if choice.is_meant >= least]
+    return [choice for choice in found if choice.is_meant >= least and not _is_idle(draft, choice)]
+
+
+def _is_idle(draft: Draft, choice: Choice) -> bool:
+    return _IDLE.issuperset(draft.words(choice).lower().split())
 
 
 def _is_of_a_value(draft: Draft, choice: Choice) -> bool:

@@ -1,11 +1,11 @@
 """Reads a question with the trained reader: its beliefs, their values, and then the query."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from nlg_plugin.english.grammar import content_stems, is_plural, stem, words_of
 from nlg_plugin.kb.scoped import ScopedRows
+from nlg_plugin.models.focus.model import FocusModel
 from nlg_plugin.models.reader import encoding
 from nlg_plugin.models.reader.beliefs import Beliefs, ReaderModel
 from nlg_plugin.models.reader.encoding import Column
@@ -21,6 +21,7 @@ from nlg_plugin.reading.reading import Objection, Obstacle, Reading
 from nlg_plugin.reading.references import read_reference
 from nlg_plugin.reading.requesting import request
 from nlg_plugin.reading.restricting import restrict
+from nlg_plugin.reading.second_opinion import seconded
 
 _LONGEST_QUESTION = 2000
 _ALL = frozenset("all every each list different distinct".split())
@@ -28,13 +29,12 @@ _COLUMNS: WeakKeyDictionary[Samples, list[Column]] = WeakKeyDictionary()
 
 
 class TrainedReader:
-    """`is_word` tells a word of the language from a name or a typo."""
-
     def __init__(
-        self, rows: ScopedRows, samples: Samples, model: ReaderModel, is_word: Callable[[str], bool]
+        self, rows: ScopedRows, samples: Samples, model: ReaderModel, focus: FocusModel
     ) -> None:
         self._rows, self._samples, self._model = rows, samples, model
-        self._linker = Linker(rows, samples, is_word)
+        self._linker = Linker(rows, samples, focus.knows)
+        self._focus = focus
         if samples not in _COLUMNS:
             _COLUMNS[samples] = encoding.columns_of(samples, rows.scope.columns)
         self._columns = _COLUMNS[samples]
@@ -50,6 +50,7 @@ class TrainedReader:
         beliefs = self._model.read(text, hints.shown_name, self._columns, self._linker.index)
         linked = self._linker.link(beliefs)
         pieces = linked.pieces
+        beliefs = seconded(beliefs, pieces, self._samples, self._focus)
         rest = masked(text, [piece.span for piece in pieces])
         nouns = content_stems(f"{hints.noun} {hints.column_label(self._rows.profile.subject)}")
         reference = read_reference(rest, nouns - {stem("name")})

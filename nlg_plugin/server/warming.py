@@ -31,7 +31,7 @@ def _read(rule: Rule, rules: RuleSet, readers: Readers, kb: Snapshot) -> None:
     rows = kb.within(profile, constant_scope(rule, rules, profile))
     samples = rows.samples(are_private=profile.is_private)
     if rule.reads_question and readers.trained:
-        TrainedReader(rows, samples, readers.trained, readers.focus.knows).prepare()
+        TrainedReader(rows, samples, readers.trained, readers.focus).prepare()
         return
     searched = {hole.column for hole in rule.holes} or set(rows.scope.columns)
     for column in rows.scope.columns:
