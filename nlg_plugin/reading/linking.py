@@ -14,6 +14,7 @@ from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.reader.beliefs import Beliefs
 from nlg_plugin.models.reader.encoding import Array, Span
 from nlg_plugin.models.reader.marks import BOUNDS, VALUES, Aim, Mark
+from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
 from nlg_plugin.reading import cues
@@ -151,6 +152,9 @@ class Linker:
         elif cues.includes_itself(whole, piece.span):
             piece = piece._replace(operator=_INCLUSIVE.get(piece.operator, piece.operator))
         found = self._sized(whole[slice(*piece.span)], piece.column, piece.operator)
+        is_id = piece.operator is Operator.IS and is_identifier(piece.column)
+        if found and is_id and not self._values.holds(piece.column, found[0].values[0]):
+            return piece  # a name that the table lacks
         return piece._replace(conditions=found) if found else None
 
     def _sized(self, text: str, column: str, operator: Operator) -> tuple[Condition, ...]:

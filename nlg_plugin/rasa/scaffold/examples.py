@@ -29,6 +29,11 @@ _ANY_TABLE = (
     "hi, I was wondering about {row}", "hello, can you help me with {row}", "thanks, and {row}",
     "good morning, how much is {row}", "what can you tell me about {row}", "who runs {row}",
 )  # fmt: skip
+# These go to the table too, where the reader says that it cannot help.
+_OFF_TOPIC = (
+    "tell me a joke", "play me some music please", "order me a taxi", "write me a poem",
+    "what is the weather like", "set me a reminder please", "translate this for me",
+)  # fmt: skip
 _BY_VALUE = (
     "which {rows} have the {label} {value}",
     "any {value} {rows}",
@@ -66,7 +71,7 @@ def questions(
         for column, (name, values) in entities.items()
     }
     names = marked.get(subject) or itertools.repeat("it")
-    for pattern in _ANY_TABLE:
+    for pattern in (*_ANY_TABLE, *_OFF_TOPIC):
         yield pattern.format(row=next(names), rows=rows)
     for column in columns[:_MOST_COLUMNS]:
         label = " ".join(re.findall(r"\w+", hints.column_label(column)))
