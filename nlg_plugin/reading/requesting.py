@@ -62,6 +62,8 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
 
 def _count(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
     counted, noun = draft.query.focus, content_stems(draft.samples.hints.shown_name)
+    if any(draft.text[: piece.span[0]].lower().endswith("how many ") for piece in draft.pieces):
+        found = []  # in "how many beverages", the value names the rows
     if found and found[0].best.belief > LIKELY and not content_stems(draft.words(found[0])) & noun:
         [counted] = _columns(draft, found[:1], given)
     is_number = draft.profile.measures.get(counted or "") == "number"
