@@ -174,8 +174,9 @@ def test_a_word_that_the_reader_passes_over_does_not_widen_a_search(bot, line, w
     assert bot.text(line) == f'Sorry, I can\'t check "{words}".'
 
 
-def test_it_asks_only_between_close_columns(bot):
-    bot.marker.doubts = {"price": {"price": 0.5, "opened": 0.45, "town": 0.01}}
+def test_it_asks_only_between_close_columns(bot, monkeypatch):
+    monkeypatch.setattr("nlg_plugin.reading.trained.seconded", lambda beliefs, *_: beliefs)
+    bot.marker.doubts = {"price": {"price": 0.5, "opened": 0.45, "town": 0.06}}
     asking = bot.say("get: [what about the figure|?price] for [fjord|=name]")
     assert [button["title"] for button in asking["buttons"]] == ["price", "opened"]
     assert "$180" in bot.chat.click(asking, "price")["text"]
