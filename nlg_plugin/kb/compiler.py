@@ -39,6 +39,7 @@ class Job(IntEnum):
     TEXTS = auto()  # those in the rows that pass
     TEXTS_LIKE = auto()  # those whose folded form fits one of two patterns
     TEXTS_BETWEEN = auto()  # those whose key is in a range
+    TEXTS_INDEXED = auto()  # those that the column's text index finds
     KEYS_HELD = auto()  # for each of the columns, which of some keys it holds
 
 
@@ -96,7 +97,7 @@ class Compiler:
                 for at, (column, c) in enumerate(zip(shape.columns, cells, strict=True))
             )
             return sa.union_all(*(one.distinct() for one in held))
-        if job in (Job.ALL_TEXTS, Job.TEXTS, Job.TEXTS_LIKE, Job.TEXTS_BETWEEN):
+        if job in (Job.ALL_TEXTS, Job.TEXTS, Job.TEXTS_LIKE, Job.TEXTS_BETWEEN, Job.TEXTS_INDEXED):
             return self._texts(shape, cells[0])
         wanted = [column for column in shape.columns if column not in shape.beside]
         rows = self._reach(shape, [*wanted, *([shape.sort.column] if shape.sort else [])], ())
@@ -140,6 +141,10 @@ class Compiler:
             texts = texts.where(sa.or_(*patterns))
         elif shape.job is Job.TEXTS_BETWEEN:
             texts = texts.where(cells.folded.between(parameter("k0"), parameter("k1")))
+        elif shape.job is Job.TEXTS_INDEXED:
+            column = shape.columns[0]
+            index = self.table.text_indexes[column]
+            texts = texts.where(index.test(self.table.cell(column), parameter("k0")))
         return texts.distinct().limit(parameter("limit"))
 
     def _page(self, shape: Shape, reach: Reach, shown: list[Any]) -> Any:

@@ -7,6 +7,7 @@ from sqlalchemy.exc import SAWarning
 
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.schema import METADATA, STORAGE_PREFIX, Table
+from nlg_plugin.kb.text_index import Fts5, text_indexes
 from nlg_plugin.profile.links import Link
 
 _DENIED = "42501"
@@ -98,9 +99,14 @@ def reflect(transaction: Transaction, name: str, *, has_schema: bool = False) ->
         for cell in sql.c
         if not isinstance(cell.type, sa.LargeBinary | sa.VARBINARY | sa.BINARY)
     ]
-    version = repr([(cell.type, cell.primary_key) for cell in cells])
+    indexes = text_indexes(transaction.connection, own, schema)
+    version = repr([(cell.type, cell.primary_key, indexes.get(cell.name)) for cell in cells])
     if not key and own in inspector.get_table_names(schema):  # a view's rows have no address
         for part in _ROW_ADDRESSES.get(transaction.connection.dialect.name, ()):
             if part not in (cell.name.lower() for cell in sql.c):
                 sql.append_column(sa.Column(part, system=True))
-    return Table(name, tuple(str(cell.name) for cell in cells), version, sql)
+    for index in indexes.values():
+        if isinstance(index, Fts5) and index.key not in sql.c:
+            sql.append_column(sa.Column(index.key, system=True))
+    names = tuple(str(cell.name) for cell in cells)
+    return Table(name, names, version, sql, text_indexes=indexes)

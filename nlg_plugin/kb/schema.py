@@ -1,5 +1,6 @@
 """How tables lie in the database. docs/formats.md describes it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -7,6 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import mysql
 
 from nlg_plugin.english.folding import LONGEST_KEY
+from nlg_plugin.kb.text_index import TextIndex
 from nlg_plugin.profile.types import ColumnType
 
 FORMAT_VERSION = 2
@@ -63,6 +65,7 @@ class Table:
     sql: Any = field(compare=False)  # a `sa.Table`, or an alias of one
     size: int | None = None
     layout: tuple[StoredColumn, ...] | None = field(default=None, compare=False)
+    text_indexes: Mapping[str, TextIndex] = field(default_factory=dict, compare=False)
 
     @property
     def is_loaded(self) -> bool:

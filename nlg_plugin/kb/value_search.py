@@ -128,13 +128,23 @@ class ValueSearch:
         longest = max(re.findall(r"[^\W_]+", fold(text)), key=len, default="")
         if not self.is_wordy(column) or len(longest) < 3:
             return WordIndex({})
-        kind, pattern = (
-            self._compiler.cells(column).type,
-            f"%{_escaped(longest.removesuffix('s'))}%",
+        kind, word = self._compiler.cells(column).type, longest.removesuffix("s")
+        texts = (
+            self._by_text_index(column, word)
+            or self.nearest(column, text)
+            or self._like(column, f"%{word}%", f"%{word}%")
         )
-        texts = self.nearest(column, text) or self._like(column, pattern, pattern)
         is_whole = len(texts) < _MOST_ALIKE
         return WordIndex({column: {i: 0 for t in texts for i in kind.named_in(t) if is_whole}})
+
+    def _by_text_index(self, column: str, word: str) -> list[str]:
+        table, own = self._compiler.sources.home(column)
+        if self._compiler.sources.path(column) or own not in table.text_indexes:
+            return []
+        values = {"k0": table.text_indexes[column].pattern(word), "limit": _MOST_ALIKE}
+        return [
+            text for (text,) in self._fetch(Shape(Job.TEXTS_INDEXED, (), (column,)), (), values)
+        ]
 
     def _indexed(self, columns: Sequence[str]) -> WordIndex:
         values = {}
