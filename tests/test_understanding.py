@@ -174,8 +174,7 @@ def test_a_word_that_the_reader_passes_over_does_not_widen_a_search(bot, line, w
     assert bot.text(line) == f'Sorry, I can\'t check "{words}".'
 
 
-def test_it_asks_only_between_close_columns(bot, monkeypatch):
-    monkeypatch.setattr("nlg_plugin.reading.trained.seconded", lambda beliefs, *_: beliefs)
+def test_it_asks_only_between_close_columns(bot):
     bot.marker.doubts = {"price": {"price": 0.5, "opened": 0.45, "town": 0.06}}
     asking = bot.say("get: [what about the figure|?price] for [fjord|=name]")
     assert [button["title"] for button in asking["buttons"]] == ["price", "opened"]
@@ -250,3 +249,43 @@ def test_no_link_is_followed_to_a_table_that_the_rule_leaves_out(shop):
     rules = "rules: [{response: utter_kb, table: products}, {response: utter_staff, table: makers}]"
     reply = Bot(rules, db=shop).text("get: [which country|?makers.country] is [chai|=name] from")
     assert reply.startswith("Sorry, I have no information on")
+
+
+HUTS = """name,rank,latitude,built,beds,bunks,state
+North Ridge Hut,2,47.1,1971,10,5,North Dakota
+South Ridge Hut,1,44.5,1902,30,15,South Dakota
+Ridge Lodge in the Pines,3,35.6,1999,20,25,North Carolina
+""" + "".join(f"Camp {name},{at},40,1980,12,6,Ohio\n" for at, name in enumerate("ABCDEFG", 4))
+
+
+@pytest.fixture
+def huts(cli, write):
+    cli("kb", "load", write("huts.csv", HUTS))
+    return Bot("rules: [{response: utter_kb, table: huts}]")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("get: [which|?name] is [furthest south|~]", "Ridge Lodge in the Pines has the lowest"),
+        ("get: the [top|^rank] hut", "South Ridge Hut has the best rank, at 1."),
+        ("get: the [oldest|^built] hut", "South Ridge Hut is the earliest"),
+        ("sum: [beds|?beds] in [north|=state] and [south dakota|=state]", " 40"),
+        ("get: [beds|?beds] at the [ridge|=name] in the [pines|=name]", "20"),
+        ("get: [which|?name] are in [ohio|=state]", "Camp F and Camp G."),
+        ("get: how many [huts|?] in [ohio|=state]", "I found 7 huts"),
+    ],
+)
+def test_what_the_table_and_the_words_settle(huts, line, words):
+    assert words in huts.text(line)
+
+
+def test_a_doubt_between_rankings_matters_only_if_they_differ(huts):
+    huts.marker.doubts = {"beds": {"beds": 0.5, "bunks": 0.49}}
+    assert huts.text("get: the [smallest|_beds] hut").startswith("North Ridge Hut")
+    assert "not sure" in huts.text("get: the [biggest|^beds] hut")
+
+
+def test_a_rules_limit_holds_for_a_question(huts):
+    bot = Bot("rules: [{response: utter_kb, table: huts, limit: 2}]")
+    assert "Camp B and 5 more" in bot.text("get: [which|?name] are in [ohio|=state]")

@@ -56,6 +56,27 @@ def test_a_name_that_is_lacking_is_not_taken_for_another(text):
     assert found(text) == []
 
 
+@pytest.mark.parametrize(
+    ("cells", "text", "values"),
+    [
+        ("TX CA NY IN", "new york", ["NY"]),
+        ("TX CA NY IN", "canada", []),
+        ("FR CA DE", "canadian", ["CA"]),
+        ("Italy Spain Japan Atlantis", "italian", ["Italy"]),
+        ("Texas Indiana Ohio", "tx", ["Texas"]),
+        ("Texas Indiana Ohio", "in", []),
+        ("AL XL XS MD", "alabama", []),
+        ("awd rwd fwd", "all wheel drive", ["awd"]),
+        ("Wolf Cat", "wolves", ["Wolf"]),
+        ("Rumours Thriller", "rumors", ["Rumours"]),
+        ("Men Women", "ladies", ["Women"]),
+        ("Mussaurus", "mosasaurus", []),
+    ],
+)
+def test_other_names_and_spellings(cells, text, values):
+    assert found(text, WordIndex({"name": cells.split()})) == values
+
+
 WORD = st.text("bdgkmpvz", min_size=1, max_size=3)
 
 

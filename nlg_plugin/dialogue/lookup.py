@@ -23,7 +23,7 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.query.query import Condition, Match, Operator, Query, Result, Row, overlaid, seeking
 
-_MOST_ALIKE = 20
+_MOST_ALIKE, _SPARE = 20, 3
 
 Conditions = tuple[Condition, ...]
 
@@ -205,6 +205,9 @@ class Finder:
         totalled = bool(conditions) or not ranked or "several" in self._rule.otherwise
         shown, is_cut = query.limit or MOST_ROWS, bool(ranked and query.sort)
         shown = len(sought[self._subject]) if is_contest(query, self._rule, profile) else shown
+        # A question's list is told whole if it is only a little longer: never "and 1 more".
+        is_open = self._rule.reads_question and not (query.limit or query.offset or query.sort)
+        spare = _SPARE if is_open and not query.asked and not query.describes else 0
         asked = self._many(query.asked or [query.focus or ""])
         is_known = (Condition(asked[0], Operator.NOT, ()),) if asked and not query.asked else ()
         beside = (c for c in sought if c not in (*asked, *self._rule.stated))
@@ -218,7 +221,7 @@ class Finder:
             # Two rows that tie are still two things, unless they are one subject's.
             distinct=not is_each and (not ranked or repeats_rows),
             sort=query.sort,
-            limit=shown + is_cut,  # one more, to see a tie
+            limit=shown + is_cut + spare,  # one more, to see a tie
             offset=query.offset,
             totalled=totalled or bool(is_each),
             beside=self._many(beside),
@@ -229,6 +232,7 @@ class Finder:
         if result.total > 1 and result.rows:
             result = self._narrower(page, result, query.focus) or result
         query = query if totalled else replace(query, totalled=False)
+        shown += spare if result.total <= shown + spare else 0
         is_tied = len(result.rows) > shown and are_level(
             query, self._rows.profile, result.rows[-2:]
         )

@@ -9,9 +9,8 @@ from nlg_plugin.models.reader.beliefs import ReaderModel
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message
 from nlg_plugin.query.query import TOTAL, Query
-from nlg_plugin.reading.reading import Obstacle, Reading
+from nlg_plugin.reading.reading import MOST_RANKED, Obstacle, Reading
 
-_MOST_RANKED = 20
 # A rule that says what to state was picked by Rasa for the question, so these are no obstacle.
 _OF_WHAT_IS_ASKED = (Obstacle.OFF_TOPIC, Obstacle.LACKS_COLUMN, Obstacle.WHICH_COLUMN)
 
@@ -34,9 +33,7 @@ def as_read(reading: Reading, own: Query, access: Access) -> Query | Message:
         return no_answer.objected(access.rows.profile.hints, objection)
     if not rule.is_settled:
         describes = read.describes and rule.offers_everything
-        read = (
-            replace(read, sort=rule.sort, limit=rule.limit) if rule.sort and not read.sort else read
-        )
+        read = read if read.sort else replace(read, sort=rule.sort, limit=rule.limit)
         return replace(read, describes=describes)
     if read.aggregate not in (None, rule.aggregate) or read.group not in (None, rule.group):
         return no_answer.unsupported((read.aggregate or "each").replace("sum", "total"))
@@ -55,7 +52,7 @@ def repeated(query: Query, earlier: Query, access: Access) -> Query:
     is_sound = bool(focus or not earlier.aggregate) and bool(earlier.sort or not earlier.group)
     if not (is_offered and is_sound) or len(query.sought.get(focus or "", ())) == 1:
         return query
-    limit = earlier.sort and earlier.limit and max(1, min(earlier.limit, _MOST_RANKED))
+    limit = earlier.sort and earlier.limit and max(1, min(earlier.limit, MOST_RANKED))
     return replace(
         earlier,
         conditions=query.conditions,

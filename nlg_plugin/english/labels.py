@@ -53,6 +53,11 @@ def spoken(label: str, header: str) -> str:
     return " ".join(_cased(word, header) for word in words)
 
 
+def names_a_rank(label: str) -> bool:
+    """Whether its first place has the number 1."""
+    return bool(re.search(r"(?i)\b(rank|ranking|position|placing|seed)$|^place$", label))
+
+
 def _is_counted(word: str) -> bool:
     is_noun = not word.endswith(("ed", "ing")) and word not in (*_LEADING, *_NOT_COUNTED)
     return is_noun and (is_header_word(word) or is_plural(word))

@@ -1,6 +1,6 @@
 """Spells out the shorthand in headers: `qty`, `isbn`, and run-together words like `startdate`."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 # Only forms with one likely meaning. `temp`, `disp` and `opp` have two, so they stay as written.
@@ -44,6 +44,25 @@ _LEADS = frozenset("is has num max min total avg first last".split())
 
 def spelt_out(word: str) -> str:
     return word.upper() if word in _ACRONYMS else _SHORT_FORMS.get(word, word)
+
+
+@lru_cache(maxsize=4096)
+def likely_meaning(label: str) -> str:
+    """With each short form as it is most often meant. That is a guess, unlike `spelt_out`."""
+    forms, words = _likely_forms(), label.split()
+    said, at = [], 0
+    while at < len(words):
+        spans = (" ".join(words[at : at + size]).lower() for size in (3, 2, 1))
+        short = next((span for span in spans if span in forms), None)
+        said.append(forms[short] if short else words[at])
+        at += len(short.split()) if short else 1
+    return " ".join(said)
+
+
+@cache
+def _likely_forms() -> dict[str, str]:
+    lines = (Path(__file__).parent / "short_forms.tsv").read_text(encoding="utf-8").splitlines()
+    return dict(line.split("\t") for line in lines)
 
 
 def taken_apart(word: str) -> list[str]:

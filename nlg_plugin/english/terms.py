@@ -8,6 +8,7 @@ from typing import NamedTuple
 from text_to_num import alpha2digit
 
 from nlg_plugin.english.folding import fold
+from nlg_plugin.english.grammar import singular
 
 _LETTER = r"[^\W\d_]"
 _TERM = re.compile(
@@ -27,8 +28,16 @@ _SHORT = (
     "oz=ounce lb=pound kg=kilo ctr=center centre=center intl=international natl=national "
     "dept=department jr=junior sr=senior co=company ltd=limited mgr=manager f=female f=women "
     "f=woman m=male m=men m=man w=women s=small m=medium l=large us=usa us=america usa=america "
-    "uk=britain vs=versus grey=gray colour=color theatre=theater veggie=vegetable"
+    "uk=britain vs=versus grey=gray veggie=vegetable veggie=vegetarian omelet=omelette "
+    "female=woman female=girl female=lady women=lady women=girl women=female f=girl f=lady "
+    "male=man male=boy male=guy men=guy men=boy men=male m=boy m=guy vw=volkswagen "
+    "chevy=chevrolet ug=undergraduate pg=postgraduate soda=pop"
 )
+# British spellings, each with its American one.
+_ABROAD = [
+    *(("our", "or"), ("tre", "ter"), ("bre", "ber"), ("ise", "ize"), ("isation", "ization")),
+    *(("ogue", "og"), ("amme", "am"), ("inium", "inum"), ("lph", "lf"), ("ence", "ense")),
+]
 _SAME: dict[str, list[str]] = {}
 for _one, _other in (pair.split("=") for pair in _SHORT.split()):
     _SAME.setdefault(_one, []).append(_other)
@@ -78,5 +87,8 @@ def _forms(key: str) -> Iterator[str]:
         bare += [
             re.sub(*pair, key) for pair in (("s$", ""), ("(?<=[hosxz])es$", ""), ("ies$", "y"))
         ]
+        bare.append(singular(key) if key.endswith("ves") else key)
+    for one, other in _ABROAD if len(key) > 4 else ():
+        yield from (re.sub(f"(?<=...){a}", b, key) for a, b in ((one, other), (other, one)))
     for form in bare:
         yield from (form, f"{form}es" if form.endswith("o") else form, *_SAME.get(form, ()))

@@ -5,20 +5,22 @@ import string
 import sys
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from nlg_plugin.english.grammar import FUNCTION_WORDS
+from nlg_plugin.english.places import other_names
 from nlg_plugin.english.terms import keys_of, other_forms
 
 _LONGEST_RUN = 12
 _MOST_TRIED = 300  # values of a common word, when a whole question is scanned
 _MOST_COMPLETIONS = 8
+_OF_INITIALS, _FEW = (3, 4), 30  # words, and the values of a column that may be their initials
 _NEARLY_ALL, _CLEAR_LEAD = 0.8, 0.2  # shares of a value
 
 
@@ -52,8 +54,13 @@ class Candidate(NamedTuple):
 class _Column:
     """Values are numbered from the shortest, so each word's list begins with its shortest."""
 
-    def __init__(self, values: Iterable[str]) -> None:
-        keyed = ((tuple(map(sys.intern, keys_of(value))), value) for value in values)
+    def __init__(self, values: Collection[str]) -> None:
+        others = other_names(values)
+        keyed = (
+            (keys, value)
+            for value in values
+            for keys in dict.fromkeys(map(_interned, (value, *others.get(value, ()))))
+        )
         ordered = sorted((pair for pair in keyed if pair[0]), key=lambda pair: len(pair[0]))
         self.keys = [keys for keys, _ in ordered]
         self.values = [value for _, value in ordered]
@@ -81,13 +88,15 @@ class _Column:
 
 
 class WordIndex:
-    def __init__(self, columns: Mapping[str, Iterable[str]]) -> None:
+    def __init__(self, columns: Mapping[str, Collection[str]]) -> None:
         self._columns = {name: _Column(values) for name, values in columns.items()}
         homes: dict[str, tuple[str, ...]] = {}
         for name, column in self._columns.items():
             alone = (name,)
             homes.update({k: homes[k] + alone if k in homes else alone for k in column.holders})
         self._homes = homes
+        few = (column for column in self._columns.values() if len(column.keys) <= _FEW)
+        self._codes = {keys[0] for column in few for keys in column.keys if len(keys) == 1}
         self._words = sorted(key for key in homes if key.isalpha())
         self._alike: dict[tuple[str, int], list[str]] = defaultdict(list)
         for word in self._words:
@@ -158,7 +167,10 @@ class WordIndex:
         if not found and len(keys) == 1 and len(keys[0]) > 1:
             holders = column.initials.get(keys[0], ())
             found = [Candidate(column.values[at], 1.0, Fidelity.GUESS) for at in holders]
-        return sorted(found, key=lambda c: (-c.fidelity, -c.share))
+        best: dict[str, Candidate] = {}
+        for one in sorted(found, key=lambda c: (-c.fidelity, -c.share)):
+            best.setdefault(one.value, one)
+        return list(best.values())
 
     def _spelt(self, keys: Sequence[str]) -> list[Spellings]:
         spelt = [self._spellings(key) for key in keys]
@@ -167,6 +179,13 @@ class WordIndex:
             if not joined.isdigit() and FUNCTION_WORDS.isdisjoint(keys[at : at + 2]):
                 for form in filter(self._homes.__contains__, (joined, *other_forms(joined))):
                     spelt[at][form] = spelt[at + 1][form] = Fidelity.FORM
+        for start, length in product(range(len(keys)), _OF_INITIALS):  # "all wheel drive"
+            run = keys[start : start + length]
+            letters = "".join(key[0] for key in run)
+            if len(run) == length and letters in self._codes:
+                if all(key.isalpha() and key not in FUNCTION_WORDS for key in run):
+                    for term in spelt[start : start + length]:
+                        term.setdefault(letters, Fidelity.FORM)
         return spelt
 
     def _spellings(self, key: str) -> Spellings:
@@ -186,7 +205,7 @@ class WordIndex:
         yield from (key[:cut] for cut in range(3, min(6, len(key) - 2)))  # "ave" for "avenue"
         if len(key) < 4:
             return
-        typos = 1 if len(key) < 8 else 2
+        typos = 1 if len(key) < 11 else 2
         for length in range(len(key) - typos, len(key) + typos + 1):
             alike = self._alike.get((key[0], length), ())
             near = process.extract(key, alike, scorer=OSA.distance, score_cutoff=typos, limit=None)
@@ -209,6 +228,10 @@ def best_of(candidates: Sequence[Candidate]) -> list[Candidate]:
     alike.sort(key=lambda one: -one.share)
     is_ahead = len(alike) > 1 and alike[0].share > _NEARLY_ALL > alike[1].share + _CLEAR_LEAD
     return alike[:1] if is_ahead else alike
+
+
+def _interned(text: str) -> tuple[str, ...]:
+    return tuple(map(sys.intern, keys_of(text)))
 
 
 def _keeps_order(numbers: Sequence[str], keys: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import join_list, number_word, plural
+from nlg_plugin.english.labels import names_a_rank
 from nlg_plugin.english.terms import PLACES
 from nlg_plugin.planning import no_answer, things
 from nlg_plugin.planning.found import Found, is_ranked
@@ -146,6 +147,8 @@ def order(sort: Sort, samples: Samples, count: int) -> str:
     """ "highest rating", "most seats"."""
     label = samples.hints.fact(sort.column, "2").label
     measure = samples.profile.measures[sort.column]
+    if measure == "number" and names_a_rank(label):
+        return f"{('best', 'worst')[sort.descending]} {plural(label) if count > 1 else label}"
     if measure == "number" and (counted := counts_things(label)):
         return f"{('fewest', 'most')[sort.descending]} {counted}"
     if measure in _TIMES:

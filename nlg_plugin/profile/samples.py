@@ -19,7 +19,7 @@ from nlg_plugin.profile.values import list_fact
 
 SAMPLE_ROWS = 100
 
-_OFTEN = 0.3
+_OFTEN, _LONGEST_NAME = 0.3, 60
 
 _STAND_INS = {
     Kind.LIST: "Example and Sample",
@@ -72,6 +72,15 @@ class Samples:
     def repeats(self) -> set[str]:
         """The columns of which a subject often has several values, as a film has actors."""
         return self.many_valued(self.subject, None) if self.subject else set()
+
+    @cached_property
+    def prose(self) -> set[str]:
+        """The columns whose texts are too long for names."""
+        return {
+            key
+            for key, facts in self._columns.items()
+            if sum(len(fact.value) for fact in facts) > _LONGEST_NAME * len(facts)
+        }
 
     @cached_property
     def sheets(self) -> Sheets:

@@ -10,9 +10,9 @@ from nlg_plugin.models.reader.marks import VALUES, Aim, Mark
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Operator
 from nlg_plugin.reading.draft import Draft, Stop
-from nlg_plugin.reading.linking import Piece
 from nlg_plugin.reading.mentions import MASK, is_chatter, masked
 from nlg_plugin.reading.negation import NEGATOR
+from nlg_plugin.reading.pieces import Piece
 from nlg_plugin.reading.reading import Obstacle
 from nlg_plugin.reading.restricting import TESTS
 
@@ -76,13 +76,16 @@ def check_search(draft: Draft, index: WordIndex) -> None:
     testable = content_stems(" ".join(map(draft.label, flags))) | _categories(draft, index)
     marks = [*VALUES, *((Mark.YES, Mark.NO) if query.sort else TESTS)]
     units = {p.span[1] + 1 for p in draft.pieces if types[p.column].has_size}
-    others = []
-    for (start, end), doubt in zip(beliefs.spans, beliefs.by_word(marks).sum(1), strict=True):
-        word = rest[start:end]
+    others, after_a_value = [], {piece.span[1] + 1 for piece in draft.pieces}
+    for at, doubt in enumerate(beliefs.by_word(marks).sum(1)):
+        start, end = beliefs.spans[at]
+        word, link = rest[start:end], beliefs.links.get((at, draft.subject))
         stems = content_stems(word) - known
+        is_in_names = link and link.fidelity is not Fidelity.GUESS and not is_chatter(word)
         if (
             word[0].isdigit()
             or stems & testable
+            or (stems and is_in_names and start in after_a_value)
             or (stems and doubt > _STRAY and start not in units)
         ):
             raise Stop(Obstacle.CANNOT_CHECK, word.strip(MASK))

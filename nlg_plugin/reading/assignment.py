@@ -16,10 +16,14 @@ from nlg_plugin.reading.references import Reference
 YES_OR_NO = re.compile(
     r"\W*(do|does|did|is|are|was|were|has|can)\b(?! (there|any|you|I)\b)", re.IGNORECASE
 )
+# The header words for the two ends of a journey or a span.
+ENDS = {
+    "from": "origin from source sender start departure",
+    "to": "destination to target recipient end arrival",
+}
 # The word before a value, the header words that it points to, and how surely.
 _POINTERS = [
-    ("from", "origin from source sender start", 3),
-    ("to", "destination to target recipient end", 3),
+    *((end, headers, 3) for end, headers in ENDS.items()),
     ("played|plays|as", "role character part", 1),
     ("in", "city location town country state region film movie title year", 1),
 ]

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import content_stems, words_of
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, words_of
+from nlg_plugin.english.shorthand import is_header_word
 from nlg_plugin.english.spoken import in_figures
 from nlg_plugin.models.reader.encoding import Span
 from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.query.query import Operator
+from nlg_plugin.reading.assignment import ENDS
+from nlg_plugin.reading.mentions import numbered_header
 from nlg_plugin.reading.ranges import ADJECTIVES, OPERATORS, OPPOSITES, for_measure
 
 _BEFORE = re.compile(
@@ -34,9 +37,9 @@ WHICH = re.compile(r"(?i)\W*(which|who|list|show)\b")
 EACH = re.compile(r"(?i)\b(each|every|per|by|across|break ?down|split)\b")
 # Which end these are depends on the column: the fastest has the most speed, or the least time.
 _OF_EITHER_END = ("good", "fast")
-_ENDS = {
-    "from": "origin from source sender departure",
-    "to": "destination to target recipient arrival",
+_PLACED = {
+    "below": "best better top highest higher first",
+    "above": "worst worse bottom lowest lower last",
 }
 
 
@@ -72,6 +75,12 @@ def direction(adjective: str, measure: str) -> str | None:
     return for_measure(way, adjective.lower(), measure) if way and is_settled else None
 
 
+def end_of_a_ranking(words: Sequence[str]) -> str | None:
+    """The best or highest place has the lowest number."""
+    ways = {way for way, said in _PLACED.items() if not {*said.split()}.isdisjoint(words)}
+    return ways.pop() if len(ways) == 1 else None
+
+
 def aim_in(text: str) -> Aim | None:
     return next((aim for aim, words in _AIMS.items() if words.search(text)), None)
 
@@ -80,9 +89,16 @@ def numbered(text: str, label: str) -> Span | None:
     """Where the text spells a label that has a number, as "metric 7". That 7 is no value."""
     if not label[-1:].isdigit():
         return None
-    pattern = r"[\W_]{0,2}".join(re.findall(r"\d+|[^\W\d_]+", label))
-    found = re.search(rf"(?<!\w){pattern}(?!\w|[.,]\d)", text, re.IGNORECASE)
+    found = numbered_header(label).search(text)
     return found.span() if found else None
+
+
+def has_initials(text: str, label: str) -> bool:
+    """As "cultural studies" has those of a column "CS"."""
+    if not (label.isalpha() and 1 < len(label) < 5) or is_header_word(label.lower()):
+        return False
+    letters = "".join(" " if word in FUNCTION_WORDS else word[0] for word in words_of(text))
+    return label.lower() in letters
 
 
 def whole_label(text: str, label: str) -> Span | None:
@@ -120,7 +136,7 @@ def pointing(text: str, span: Span, label: str) -> float:
     leaves = before[-1:] == ["from"] or before[-2:] == ["out", "of"]
     leaves = leaves or text[span[1] :].lower().startswith(" to ")
     end = "to" if before[-1:] in (["to"], ["into"]) else "from" if leaves else None
-    ends = [name for name, words in _ENDS.items() if not {*words.split()}.isdisjoint(own)]
+    ends = [name for name, words in ENDS.items() if not {*words.split()}.isdisjoint(own)]
     return 0 if not end or len(ends) != 1 else 1 if ends == [end] else -1
 
 

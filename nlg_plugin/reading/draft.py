@@ -5,7 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.english.grammar import content_stems, stem, words_of
+from nlg_plugin.english.shorthand import likely_meaning
+from nlg_plugin.english.terms import other_forms
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.reader.beliefs import Beliefs
 from nlg_plugin.models.reader.encoding import Span
@@ -15,8 +17,8 @@ from nlg_plugin.query.query import Incomparable, Operator, Query
 from nlg_plugin.reading import cues
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.judging import Choice, choices
-from nlg_plugin.reading.linking import Linked, conditions_of
 from nlg_plugin.reading.mentions import masked
+from nlg_plugin.reading.pieces import Linked, conditions_of
 from nlg_plugin.reading.reading import Objection, Obstacle
 
 LIKELY = 0.5
@@ -62,7 +64,7 @@ class Draft:
         return self.text[slice(*choice.span)]
 
     def label(self, column: str) -> str:
-        return self.samples.hints.column_label(column)
+        return likely_meaning(self.samples.hints.column_label(column))
 
     def choices(self, marks: Sequence[Mark], without: Collection[str] = ()) -> list[Choice]:
         return choices(self.beliefs, marks, self.spelt, without)
@@ -98,6 +100,8 @@ class Draft:
         holders = Counter(root for roots in stems.values() for root in roots)
         said = content_stems(self.rest) - content_stems(self.samples.hints.noun)
         starts = tuple(root for root in said if len(root) >= _SHORTEST_START)
+        words = (word for word in words_of(self.rest) if stem(word) in said)
+        said |= {stem(form) for word in words for form in other_forms(word) if len(form) > 2}
         tested = {condition.column for condition in self.query.conditions}
         shares = {
             column: sum(1 / holders[r] for r in roots if r in said or r.startswith(starts))
@@ -105,6 +109,7 @@ class Draft:
             for column, roots in stems.items()
             if roots and column not in tested
         }
+        shares |= {c: 1.0 for c in shares if cues.has_initials(self.rest, self.label(c))}
         spans = {c: span for c in columns if (span := cues.numbered(self.text, self.label(c)))}
         self.used += spans.values()
         siblings = {c for c in columns if any(stems[c] == stems[other] for other in spans)}

@@ -3,8 +3,8 @@
 import heapq
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from nlg_plugin.models.reader.encoding import Array, Span
 from nlg_plugin.models.reader.marks import BOUNDS, VALUES, Aim, Mark
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.samples import Samples
-from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
+from nlg_plugin.query.query import Condition, Operator, Query
 from nlg_plugin.reading import cues
 from nlg_plugin.reading.negation import denials
+from nlg_plugin.reading.pieces import Cut, Linked, Piece, conditions_of, likeliest
 from nlg_plugin.reading.sizes import sized
 
 _OPERATORS = {Mark.IS: Operator.IS, Mark.NOT: Operator.NOT, Mark.BELOW: Operator.BELOW}
@@ -27,36 +28,12 @@ _OPERATORS |= {Mark.AT_LEAST: Operator.AT_LEAST}
 _INCLUSIVE = {Operator.ABOVE: Operator.AT_LEAST, Operator.BELOW: Operator.AT_MOST}
 MOST_VALUES = 300  # that part of a name may stand for
 
+_LISTING = re.compile(r"(?i)[,&/+]|\b(?:and|n?or|vs|versus|than|plus|with|to|against)\b")
 _LONGEST, _COLUMNS_TRIED, _BEAM = 14, 6, 16
 _MAY_BE_VALUE, _ANY_COLUMN = 0.02, 0.01
 # Scores are logarithms of odds.
-_WHOLE, _GUESSED, _POINTED, _FINDS_ROWS = 2.0, -1.0, 4.0, 2.0
+_WHOLE, _GUESSED, _POINTED, _IN_PROSE = 2.0, -1.0, 4.0, -1.5
 _PIECE, _ADJOINING, _MISSING, _CLOSE, _UNLIKELY = -0.5, -1.5, -1.0, 4.0, -3.0
-
-
-class Piece(NamedTuple):
-    """Words that are one value. Without `conditions`, the table lacks it.
-
-    `wider` has the values of which the words are a part, where one is all of them.
-    """
-
-    span: Span
-    column: str
-    operator: Operator
-    conditions: tuple[Condition, ...]
-    sureness: float
-    wider: Condition | None = None
-
-
-class Linked(NamedTuple):
-    pieces: Sequence[Piece]
-    sureness: float
-    negators: Sequence[Span] = ()
-
-
-class _Path(NamedTuple):
-    score: float
-    pieces: tuple[Piece, ...]
 
 
 class Linker:
@@ -69,32 +46,44 @@ class Linker:
         self.index = self._values.words(rows.scope.columns)
 
     def link(self, beliefs: Beliefs) -> Linked:
-        """Rows that are found favour a reading, but only against those with the same words."""
-        paths, odds = self._paths(beliefs), dict[object, tuple[float, Sequence[Piece]]]()
-        first, text = paths[0], beliefs.text
-        if not all(piece.conditions for piece in first.pieces):
-            return Linked(first.pieces, 1.0)
+        paths, text = self._paths(beliefs), beliefs.text
+        first, words = paths[0], _covered(paths[0].pieces, text)
+        rivals: dict[object, Cut] = {}
         for score, pieces in (path for path in paths if path.score > first.score - _CLOSE):
-            is_rival = _covered(pieces, text) == _covered(first.pieces, text)
-            key = frozenset(conditions_of(pieces))
-            if is_rival and key not in odds and all(piece.conditions for piece in pieces):
-                finding = next(filter(self._finds_rows, (pieces, *_widened(pieces))), None)
-                bonus = _FINDS_ROWS if finding else 0
-                odds[key] = math.exp(score - first.score + bonus), finding or pieces
-        best, chosen = max(odds.values(), key=lambda pair: pair[0])
-        lead = best / sum(odd for odd, _ in odds.values())
+            if _covered(pieces, text) == words and all(piece.conditions for piece in pieces):
+                pieces = self._read_together(text, pieces)
+                rivals.setdefault(frozenset(conditions_of(pieces)), Cut(score, pieces))
+        is_whole = all(piece.conditions for piece in first.pieces)
+        if not (found := likeliest(list(rivals.values()), self._rows, must_find=not is_whole)):
+            return Linked(first.pieces, 1.0)
+        chosen, lead = found
         denied = self._denied(text, chosen) if beliefs.aims[Aim.IS] < 0.5 else {}
-        chosen = [_ruled_out(piece) if piece.span in denied else piece for piece in chosen]
+        chosen = tuple(_ruled_out(piece) if piece.span in denied else piece for piece in chosen)
         return Linked(
             chosen, min([lead, *(piece.sureness for piece in chosen)]), [*denied.values()]
         )
+
+    def _read_together(self, text: str, pieces: Sequence[Piece]) -> tuple[Piece, ...]:
+        """ "The Ritz in Battery Park" is one name, and "North and South Dakota" are two Dakotas."""
+        read = list(pieces)
+        for at, (one, other) in enumerate(itertools.pairwise(pieces)):
+            if one.column != other.column or not one.conditions[0].part:
+                continue
+            if _LISTING.search(text[one.span[1] : other.span[0]]):
+                whole = [text[slice(*one.span)], *text[slice(*other.span)].split()[1:]]
+                read[at] = named[1] if (named := self._named(" ".join(whole), one)) else one
+            elif one.operator is other.operator:
+                whole = [text[slice(*piece.span)] for piece in (one, other)]
+                if named := self._named(" ".join(whole), one):
+                    read[at : at + 2] = named[1], named[1]._replace(span=other.span)
+        return tuple(read)
 
     def _denied(self, text: str, pieces: Sequence[Piece]) -> dict[Span, Span]:
         label, subject = self._samples.hints.column_label, self._profile.subject
         equal = (p for p in pieces if p.conditions[0].operator in (Operator.IS, Operator.NOT))
         return denials(text, [(p.span, label(p.column), p.column == subject) for p in equal])
 
-    def _paths(self, beliefs: Beliefs) -> list[_Path]:
+    def _paths(self, beliefs: Beliefs) -> list[Cut]:
         """The likeliest ways to cut the question into values and other words, best first."""
         valued, joints = beliefs.by_word(VALUES), cues.joints(beliefs.text, beliefs.spans)
         labels = (self._samples.hints.column_label(column) for column in beliefs.columns if column)
@@ -102,9 +91,9 @@ class Linker:
             valued[[start <= first < end for first, _ in beliefs.spans]] *= _MAY_BE_VALUE / 2
         as_any = valued.sum(1)
         as_none = np.log(np.clip(1 - as_any, 0.003, 1))
-        ending: list[list[_Path]] = [[_Path(0.0, ())]]
+        ending: list[list[Cut]] = [[Cut(0.0, ())]]
         for end in range(1, len(beliefs.spans) + 1):
-            paths = [_Path(p.score + as_none[end - 1], p.pieces) for p in ending[end - 1]]
+            paths = [Cut(p.score + as_none[end - 1], p.pieces) for p in ending[end - 1]]
             for start in range(max(0, end - _LONGEST), end) if end not in joints else ():
                 likely = as_any[start:end] > _MAY_BE_VALUE
                 if start in joints or likely.mean() < 0.4 or not (likely[0] or likely[-1]):
@@ -125,13 +114,17 @@ class Linker:
         mark, of_mark = _mark_of(beliefs, start, end)
         as_value = float(np.log(np.clip(valued.sum(1), _MAY_BE_VALUE, 1)).sum()) + _PIECE
         shares = zip(beliefs.columns, (valued.sum(0) / valued.sum()).tolist(), strict=True)
+        follows_noun = words_of(whole[: span[0]])[-1:] == [self._samples.hints.noun]
         scores = {
             column: math.log(share + _ANY_COLUMN)
             + _POINTED * cues.pointing(whole, span, label(column))
+            + _POINTED / 2 * (column == self._profile.subject and follows_noun)
+            + _IN_PROSE * (column in self._samples.prose)
             for column, share in shares
             if column
         }
         tried = heapq.nlargest(_COLUMNS_TRIED, scores, key=scores.__getitem__)
+        tried += [c for c in scores if c not in tried and _is_whole(beliefs, start, end, c)]
         is_held = False
         for column in tried:
             piece = Piece(span, column, _OPERATORS[mark], (), of_mark)
@@ -200,14 +193,10 @@ class Linker:
         index = self.index if column in self.index else self._values.words_like(column, text)
         return index.candidates(column, text, self._is_word, {*nouns, *map(plural, nouns)})
 
-    def _finds_rows(self, pieces: Sequence[Piece]) -> bool:
-        if not (conditions := conditions_of(pieces)):
-            return True
-        query = Query(conditions, (conditions[0].column,), limit=1, totalled=False)
-        try:
-            return bool(self._rows.run(query).rows)
-        except Incomparable:
-            return True  # the look-up will say so
+
+def _is_whole(beliefs: Beliefs, start: int, end: int, column: str) -> bool:
+    links = (beliefs.links.get((at, column)) for at in range(start, end))
+    return all(link and link.share == 1 for link in links)
 
 
 def _ruled_out(piece: Piece) -> Piece:
@@ -227,29 +216,10 @@ def _mark_of(beliefs: Beliefs, start: int, end: int) -> tuple[Mark, float]:
     return max(likeliest, key=marks.__getitem__), belief / sum(marks.values())
 
 
-def _longer(path: _Path, score: float, piece: Piece) -> _Path | None:
+def _longer(path: Cut, score: float, piece: Piece) -> Cut | None:
     """Two values of one column have a word or a comma between them."""
     if path.pieces and (last := path.pieces[-1]).span[1] + 1 >= piece.span[0]:
         if last.column == piece.column:
             return None
         score += _ADJOINING
-    return _Path(path.score + score, (*path.pieces, piece))
-
-
-def _widened(pieces: tuple[Piece, ...]) -> Iterator[tuple[Piece, ...]]:
-    for at, piece in enumerate(pieces):
-        if piece.wider and piece.operator is Operator.IS:
-            yield *pieces[:at], piece._replace(conditions=(piece.wider,)), *pieces[at + 1 :]
-
-
-def conditions_of(pieces: Sequence[Piece]) -> tuple[Condition, ...]:
-    """Values that are wanted in one column are alternatives."""
-    merged: dict[object, Condition] = {}
-    for one in itertools.chain.from_iterable(piece.conditions for piece in pieces):
-        key = one[:2] if one.operator in (Operator.IS, Operator.NOT) else one
-        if other := merged.get(key):
-            values = tuple(dict.fromkeys([*other.values, *one.values]))
-            part = f"{other.part} or {one.part}" if other.part and one.part else ""
-            one = other._replace(values=values, part=part)
-        merged[key] = one
-    return tuple(merged.values())
+    return Cut(path.score + score, (*path.pieces, piece))

@@ -55,6 +55,13 @@ class Mention:
     columns: tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)
+def numbered_header(header: str) -> re.Pattern[str]:
+    """Finds "team 2" or "Team-2" for `team2`."""
+    parts = r"[\W_]{0,3}".join(re.findall(r"\d+|[^\W\d_]+", header))
+    return re.compile(rf"(?<![\w.,]){parts}(?!\w|[.,]\d)", re.IGNORECASE)
+
+
 @lru_cache(maxsize=256)
 def _header_words(
     profile: Profile, columns: tuple[str, ...]
@@ -63,12 +70,7 @@ def _header_words(
     hints = profile.hints
     names = [profile.name, hints.label or "", *columns]
     labels = [*names, *map(label_of, names), *map(hints.column_label, columns)]
-    numbered = []
-    for column in columns:
-        parts = re.findall(r"\d+|[^\W\d_]+", column)
-        if any(map(str.isdigit, parts)):
-            pattern = r"(?<![\w.,])" + r"[\W_]{0,3}".join(parts) + r"(?!\w|[.,]\d)"
-            numbered.append((re.compile(pattern, re.IGNORECASE), column))
+    numbered = [(numbered_header(c), c) for c in columns if re.search(r"\d", c)]
     tokens = {token for column in columns for token in re.findall(r"[^\W_]+", column.lower())}
     return {stem(word) for word in words_of(" ".join(labels))}, tokens, numbered
 

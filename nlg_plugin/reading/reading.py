@@ -11,6 +11,10 @@ from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.mentions import Mention
 from nlg_plugin.reading.references import Reference
 
+MOST_RANKED = 20  # rows that a question may ask for
+
+_NO_FIT = Fit(False, 0, 0)
+
 
 class Obstacle(Enum):
     OFF_TOPIC = auto()
@@ -33,8 +37,8 @@ class Reading:
     """`unknown` are names that the table lacks, and `rest` is the text without its values.
 
     `unread_logic` and `unread_ranking` are words that change the answer, and that `query` does
-    not account for. Only the trained reader gives an `aim`. Its `query` then also has what is
-    asked for, and `sureness` is its least belief in any part of that.
+    not account for. Only the patterns give a `fit`, and only the trained reader an `aim`.
+    Its `query` then also has what is asked for, and `sureness` is its least belief in any part.
     """
 
     query: Query
@@ -42,7 +46,7 @@ class Reading:
     rest: str
     reference: Reference | None
     unknown: tuple[str, ...]
-    fit: Fit
+    fit: Fit = _NO_FIT
     unread_logic: str | None = None
     unread_ranking: str | None = None
     aim: Aim | None = None

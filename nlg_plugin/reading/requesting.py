@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
-from nlg_plugin.english.grammar import content_stems
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, is_plural
+from nlg_plugin.english.terms import keys_of, other_forms
 from nlg_plugin.models.reader.marks import Aim, Mark
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.query.query import Aggregate, Condition, Operator
@@ -11,11 +12,12 @@ from nlg_plugin.reading import cues
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.draft import FAINT, LIKELY, Draft, Stop
 from nlg_plugin.reading.judging import Choice
+from nlg_plugin.reading.mentions import MASK
 from nlg_plugin.reading.negation import NEGATOR
 from nlg_plugin.reading.reading import Obstacle
 
 _MOST_ASKED = 5
-_CLOSE, _CERTAIN = 0.15, 0.8
+_CLOSE, _CERTAIN, _ASKED_ANYWAY, _FOR_A_NAME = 0.15, 0.8, 0.6, 0.12
 _AGGREGATES = {Aim.SUM: Aggregate.SUM, Aim.AVERAGE: Aggregate.AVERAGE}
 _TELLING = (Aim.GET, Aim.IS, Aim.ABOUT, Aim.AGAIN)  # whichever is taken, the same facts are told
 
@@ -49,21 +51,35 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
     is_amount = best and draft.profile.measures.get(best.column or "") == "number"
     if is_amount and draft.is_of_one:
         return Aim.GET if draft.aim in (Aim.COUNT, *_AGGREGATES) else None
+    if draft.aim is Aim.ABOUT and best and best.column and best.belief > _ASKED_ANYWAY:
+        return Aim.GET if best.column != draft.subject else None
+    if is_amount and draft.aim in (Aim.GET, Aim.COUNT, *_AGGREGATES):
+        return cues.aim_in(draft.rest)
     if draft.aim not in (Aim.GET, Aim.COUNT):
         return None
-    if is_amount:
-        return cues.aim_in(draft.rest)
     counts = cues.COUNTING.search(draft.rest)
     if draft.aim is Aim.COUNT and not counts and cues.WHICH.match(draft.text):
         return Aim.GET
-    is_of_rows = counts and not draft.is_of_one and (not best or best.column)
+    is_of_rows = counts and not draft.is_of_one and (not best or best.column or _counts_rows(draft))
     return Aim.COUNT if is_of_rows else None
+
+
+def _counts_rows(draft: Draft) -> bool:
+    """ "How many" is followed by the word for a row, or by values that stand for it."""
+    counted = re.search(rf"(?i)\bhow many ([{MASK} ]*)(\w*)", draft.rest)
+    if not counted:
+        return False
+    nouns = {*keys_of(draft.samples.hints.shown_name), "times"}
+    word = counted[2].lower()
+    is_noun = not nouns.isdisjoint([word, *other_forms(word)])
+    return is_noun or (
+        bool(counted[1]) and (not word or word in FUNCTION_WORDS or not is_plural(word))
+    )
 
 
 def _count(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
     counted, noun = draft.query.focus, content_stems(draft.samples.hints.shown_name)
-    if any(draft.text[: piece.span[0]].lower().endswith("how many ") for piece in draft.pieces):
-        found = []  # in "how many beverages", the value names the rows
+    found = [] if _counts_rows(draft) else found
     if found and found[0].best.belief > LIKELY and not content_stems(draft.words(found[0])) & noun:
         [counted] = _columns(draft, found[:1], given)
     is_number = draft.profile.measures.get(counted or "") == "number"
@@ -77,7 +93,8 @@ def _claims(draft: Draft, found: list[Choice]) -> bool:
     """Takes the condition that picks no row for what a question of yes or no claims."""
     conditions = draft.query.conditions
     tested = {condition.column for condition in conditions}
-    if any(one.is_meant > LIKELY and one.best.column not in tested for one in found):
+    asked = (one for one in found if one.is_meant > LIKELY and one.best.column not in tested)
+    if any(one.best.column or one.best.belief > _CERTAIN or len(tested) < 2 for one in asked):
         return False
 
     def is_test(condition: Condition) -> bool:
@@ -89,7 +106,8 @@ def _claims(draft: Draft, found: list[Choice]) -> bool:
     if not (others := [one for one in conditions if one.column != draft.subject]):
         return False
     claimed = max(others, key=breadth)
-    stray = content_stems(draft.rest) - content_stems(" ".join(map(draft.label, tested)))
+    claiming = " ".join(part for part in re.split(r"[.!?] ", draft.rest) if MASK in part)
+    stray = content_stems(claiming) - content_stems(" ".join(map(draft.label, tested)))
     if len(stray) > 2 and not is_test(claimed):
         raise Stop(
             Obstacle.UNCLEAR
@@ -107,7 +125,8 @@ def _get(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
     is_search = query.sort or (query.conditions and not draft.is_of_one)
     if is_search and (is_faint or found[0].is_meant < LIKELY or _asks_which(draft, found[0])):
         name = _naming(draft, given)
-        others = _columns(draft, [c for c in found[1:] if c.best.belief > _CERTAIN], given)
+        apart = (c for c in found[1:] if c.best.belief > _CERTAIN and c.span != found[0].span)
+        others = _columns(draft, list(apart), given)
         asked = list(dict.fromkeys([name, *others]))
     elif is_faint and draft.subject in given and beliefs.get(draft.subject, 0) > LIKELY:
         return draft.change(describes=True)
@@ -116,17 +135,26 @@ def _get(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
         is_joined = " and " in draft.rest and any(
             o.belief > LIKELY for c in meant for o in c.options[1:]
         )
-        if len(meant) == 1 and (is_joined or cues.asks_twice(draft.text, meant[0].span)):
+        is_two = is_joined or _asks_on_both_sides(draft)
+        if len(meant) == 1 and (is_two or cues.asks_twice(draft.text, meant[0].span)):
             meant = _as_two(meant[0])
         if not (asked := _columns(draft, meant, given)[:_MOST_ASKED]):
             raise Stop(Obstacle.WHICH_COLUMN, "", _offered(draft, given)[:3])
     return draft.change(focus=asked[0], asked=tuple(asked) if len(asked) > 1 else ())
 
 
+def _asks_on_both_sides(draft: Draft) -> bool:
+    """Of an "and", as in "size and cost"."""
+    beliefs, rest = draft.beliefs, draft.rest
+    asks = (beliefs.by_word([Mark.ASKED]).sum(1) > LIKELY).tolist()
+    joints = (at for at, span in enumerate(beliefs.spans) if rest[slice(*span)] in ("and", "&"))
+    return any(any(asks[max(0, at - 2) : at]) and any(asks[at + 1 : at + 3]) for at in joints)
+
+
 def _as_two(choice: Choice) -> list[Choice]:
     """The first two were taken for rivals, but the question has two parts."""
     first, *others = choice.options
-    if not others or others[0].belief < LIKELY:
+    if not others or others[0].belief < FAINT:
         raise Stop(Obstacle.UNCLEAR)
     return [choice._replace(options=[first]), choice._replace(options=others)]
 
@@ -142,18 +170,25 @@ def _naming(draft: Draft, given: Collection[str]) -> str:
         return draft.contested[0]
     beliefs, offered = draft.beliefs.by_column(Mark.ASKED), _offered(draft, given)
     names = [c for c in offered if draft.profile.types[c].is_wordy and c != draft.subject]
+    names = [c for c in names if c not in draft.samples.prose]
     if draft.subject not in offered:
         return next(iter([*names, *offered]), draft.subject)
-    is_unnamed = is_identifier(draft.subject) or not draft.samples.subject
-    least = FAINT if is_unnamed else max(LIKELY, beliefs[draft.subject])
+    is_code = is_identifier(draft.subject) or _holds_codes(draft, draft.subject)
+    is_unnamed = is_code or not draft.samples.subject
+    least = _FOR_A_NAME if is_unnamed else max(LIKELY, beliefs[draft.subject])
     return next(
         (
             c
             for c in offered
-            if c != draft.subject and beliefs[c] > least and (c in names or beliefs[c] > LIKELY)
+            if c != draft.subject and beliefs[c] > least and (c in names or beliefs[c] > _CERTAIN)
         ),
         draft.subject,
     )
+
+
+def _holds_codes(draft: Draft, column: str) -> bool:
+    values = [fact.value for fact in draft.samples.column(column)]
+    return bool(values) and all(len(value) < 7 and value.isupper() for value in values)
 
 
 def _offered(draft: Draft, given: Collection[str]) -> list[str]:

@@ -1,45 +1,61 @@
 """Adds to a draft its conditions on yes and no, its ranking and its grouping."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
 from nlg_plugin.english.grammar import AUXILIARIES, content_stems, words_of
+from nlg_plugin.english.labels import names_a_rank
 from nlg_plugin.english.spoken import in_figures
-from nlg_plugin.models.reader.marks import Aim, Mark
+from nlg_plugin.models.reader.marks import RANKS, Aim, Mark
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import TOTAL, Condition, Operator, Sort
 from nlg_plugin.reading import cues
+from nlg_plugin.reading.agreement import first_rows
 from nlg_plugin.reading.draft import FAINT, LIKELY, Draft, Stop
 from nlg_plugin.reading.judging import Choice, Option
-from nlg_plugin.reading.mentions import masked
+from nlg_plugin.reading.mentions import is_chatter, masked
 from nlg_plugin.reading.negation import denied_flag
-from nlg_plugin.reading.reading import Obstacle
+from nlg_plugin.reading.reading import MOST_RANKED, Obstacle
 
 TESTS = (Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
 
-_RANKS = (Mark.GREATEST, Mark.LEAST)
 _OF_FLAGS, _THOUGHT_OF = (Mark.YES, Mark.NO, Mark.ASKED), 0.08
 _IDLE = AUXILIARIES | {*"a an the in of at by on to for with".split()}  # these test nothing alone
 _IN_A_SEARCH = 0.4  # the belief from which a test is taken to be meant
-_MOST_RANKED, _MOST_OF_A_LABEL = 20, 0.6
+_RANKS_BEYOND, _LEAST_RANK, _CLEAR_RANK = 0.5, 0.2, 1.15
+_MOST_TRIED = 4
+_MOST_OF_A_LABEL = 0.6
 
 
 def restrict(draft: Draft) -> None:
-    ranks, groups = list[Choice](), list[Choice]()
+    ranks, groups, beyond = list[Choice](), list[Choice](), list[Choice]()
     if draft.aim is Aim.IS or not draft.is_of_one:
         _add_spelt_flags(draft)
     for choice in _meant(draft):
         mark, column, belief = choice.best
+        if _only_describes(draft, choice):
+            continue
+        if mark is Mark.BEYOND:
+            beyond.append(choice)
+            continue
         draft.used.append(choice.span)
-        if mark not in _RANKS and _is_of_a_value(draft, choice):
+        if mark not in RANKS and column in {c.column for c in draft.query.conditions}:
             continue
         least = LIKELY if mark in _OF_FLAGS and draft.aim is not Aim.IS else FAINT
-        if mark is Mark.BEYOND or not (column or mark in _RANKS) or belief < least:
+        least = _LEAST_RANK if mark in RANKS else least
+        if not (column or mark in RANKS) or belief < least:
             raise Stop(Obstacle.CANNOT_CHECK, draft.words(choice))
+        if mark in RANKS:
+            ranks.append(choice)
+            continue
         draft.weigh(choice.lead)
-        if mark in _RANKS or mark is Mark.GROUP:
-            (ranks if mark in _RANKS else groups).append(choice)
+        if mark is Mark.GROUP:
+            groups.append(choice)
         else:
             _add_flag(draft, column or "", choice)
+    for choice in beyond:
+        _check_is_met(draft, choice, [rank.best.column for rank in ranks])
     if len(ranks) > 1 or len(groups) > 1:
         raise Stop(Obstacle.UNCLEAR)
     group = groups[0].best.column if groups else None
@@ -61,7 +77,12 @@ def _add_spelt_flags(draft: Draft) -> None:
         is_thought_of = any(
             draft.beliefs.by_column(mark)[column] > _THOUGHT_OF for mark in _OF_FLAGS
         )
-        if draft.spelt[column] > _MOST_OF_A_LABEL and is_thought_of:
+        is_outdone = any(
+            draft.spelt[other] >= draft.spelt[column] and content_stems(label) & content_stems(like)
+            for other, like in zip(flags, labels, strict=True)
+            if other != column
+        )
+        if draft.spelt[column] > _MOST_OF_A_LABEL and is_thought_of and not is_outdone:
             negator = denied_flag(rest, label, labels)
             test = Condition(column, Operator.IS, ("no" if negator else "yes",))
             draft.change(conditions=(*draft.query.conditions, test))
@@ -76,7 +97,7 @@ def _meant(draft: Draft) -> list[Choice]:
     found = [_directed(draft, choice) for choice in draft.choices(TESTS)]
     if not draft.is_of_one and (word := cues.SUPERLATIVE.search(draft.rest)):
         ranking = (
-            c for c in found if c.best.mark in _RANKS or c.span[0] <= word.start() < c.span[1]
+            c for c in found if c.best.mark in RANKS or c.span[0] <= word.start() < c.span[1]
         )
         if not (choice := next(ranking, None)):
             raise Stop(Obstacle.CANNOT_CHECK, word[0])
@@ -90,33 +111,55 @@ def _is_idle(draft: Draft, choice: Choice) -> bool:
     return _IDLE.issuperset(draft.words(choice).lower().split())
 
 
-def _is_of_a_value(draft: Draft, choice: Choice) -> bool:
-    """Whether the words only go with a value, as "address" does in "a SW address"."""
-    columns = {condition.column for condition in draft.query.conditions}
-    start, end = choice.span
-    outside = masked(draft.text, draft.linked)[start:end]
-    is_label = choice.best.belief < LIKELY and content_stems(outside) <= content_stems(
-        " ".join(map(draft.label, columns))
-    )
-    return choice.best.column in columns or (
-        choice.best.mark is Mark.BEYOND and is_label and not re.search(r"\d", outside)
-    )
+def _only_describes(draft: Draft, choice: Choice) -> bool:
+    """One doubtful word in a look-up goes with its column, as in "her best song"."""
+    if not (draft.is_of_one and draft.aim is Aim.GET) or " " in draft.words(choice):
+        return False
+    asked = (one.best for one in draft.choices([Mark.ASKED])[:1] if one.best.column)
+    return choice.best.mark not in RANKS and any(o.belief > choice.best.belief for o in asked)
+
+
+def _check_is_met(draft: Draft, choice: Choice, ranked: Sequence[str | None]) -> None:
+    """Words beyond the table may only go with what is tested, as in "a SW address"."""
+    outside = re.sub(r"(?i)^which \w+", "", draft.rest[slice(*choice.span)])
+    columns = [*(condition.column for condition in draft.query.conditions), *filter(None, ranked)]
+    known = content_stems(" ".join([draft.samples.hints.shown_name, *map(draft.label, columns)]))
+    others = (w for w in words_of(outside) if content_stems(w) - known)
+    if re.search(r"\d", outside) or any(
+        not is_chatter(w) or cues.SUPERLATIVE.match(w) for w in others
+    ):
+        raise Stop(Obstacle.CANNOT_CHECK, draft.words(choice))
+    draft.used.append(choice.span)
+
+
+def _as_aged(draft: Draft, column: str | None, measure: str) -> str:
+    """Whatever its header, the oldest of a column of years is its least."""
+    facts = draft.samples.column(column or "")[:20]
+    are_years = facts and all(re.fullmatch(r"(1[5-9]|20)\d\d", fact.value) for fact in facts)
+    return "year" if measure == "number" and are_years else measure
 
 
 def _directed(draft: Draft, choice: Choice) -> Choice:
     """Where the adjective settles which end is meant, only the column is in doubt."""
     words, merged = words_of(draft.words(choice)), dict[tuple[Mark, str | None], float]()
     has_groups = draft.contested or _group_asked(draft) or draft.choices([Mark.GROUP])
+    is_ranking = any(option.mark in RANKS and option.column for option in choice.options)
     for mark, column, belief in choice.options:
         measure = draft.profile.measures.get(column or "", "number")
-        ways = {way for word in words if (way := cues.direction(word, measure))}
+        ways = {
+            way for word in words if (way := cues.direction(word, _as_aged(draft, column, measure)))
+        }
+        if column and names_a_rank(draft.label(column)):
+            ways = {*filter(None, [cues.end_of_a_ranking(words)])}
         is_plain = len(ways) == 1 and (len(words) == 1 or not {"most", "least"} & {*words})
-        if mark in _RANKS and not column and not has_groups:
+        if mark in RANKS and not column and not has_groups:
             mark = Mark.BEYOND
-        elif mark in _RANKS and is_plain:
+        elif mark in RANKS and is_plain:
             mark = Mark.GREATEST if "above" in ways else Mark.LEAST
         elif mark is Mark.NO and draft.aim is Aim.IS and (Mark.YES, column) in merged:
             mark = Mark.YES  # the same fact is told
+        if mark is Mark.BEYOND and is_ranking:
+            belief *= _RANKS_BEYOND
         merged[mark, column] = 1 - (1 - merged.get((mark, column), 0)) * (1 - belief)
     options = (Option(*key, belief) for key, belief in merged.items())
     return choice._replace(options=sorted(options, key=lambda option: -option.belief))
@@ -155,9 +198,26 @@ def _add_ranking(draft: Draft, choice: Choice) -> None:
         group=group,
         focus=column if group else draft.query.focus,
         sort=Sort(TOTAL if group else column or "", mark is Mark.GREATEST),
-        limit=min(place or count or 1, _MOST_RANKED),
+        limit=min(place or count or 1, MOST_RANKED),
         wants_last=bool(place),
     )
+    draft.weigh(_CLEAR_RANK * (choice.lead if group else _agreeing(draft, choice)))
+
+
+def _agreeing(draft: Draft, choice: Choice) -> float:
+    """The share of the belief that goes to rankings with the same first rows."""
+
+    def first(option: Option) -> object:
+        if option.mark not in RANKS or option.column not in draft.profile.measures:
+            return option
+        sort = Sort(option.column or "", option.mark is Mark.GREATEST)
+        return first_rows(draft.rows, replace(draft.query, sort=sort))
+
+    if choice.lead * _CLEAR_RANK >= draft.threshold:
+        return choice.lead
+    best = first(choice.best)
+    alike = (option for option in choice.options[1:_MOST_TRIED] if first(option) == best)
+    return choice.lead * (1 + sum(option.odds for option in alike) / choice.best.odds)
 
 
 def _group_asked(draft: Draft) -> str | None:

@@ -12,7 +12,8 @@ from nlg_plugin.profile.types import ColumnType, Family
 from nlg_plugin.query.query import Condition, Operator
 
 _AMOUNT = re.compile(
-    r"(?:[a-z]+ )?(?P<number>-?[$£€¥₹]?\d[\d,.]*(?: ?(?:k|M|bn|million|billion|thousand)\b)?)"
+    r"(?:[a-z]+ |[A-Za-z]{2,}-|#)?"
+    r"(?P<number>-?[$£€¥₹]?\d[\d,.]*(?: ?(?:k|M|bn|million|billion|thousand)\b)?)"
     r" ?(?P<unit>[^\W\d]*)\D*"
 )
 _MONTH = re.compile(rf"(?i)\b({'|'.join(month[:3] for month in MONTHS)})")

@@ -13,15 +13,14 @@ from nlg_plugin.models.reader.marks import Aim, Mark
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query
 from nlg_plugin.reading import accounting
-from nlg_plugin.reading.assignment import Fit
 from nlg_plugin.reading.draft import Draft, Stop
 from nlg_plugin.reading.linking import Linker
 from nlg_plugin.reading.mentions import Mention, masked
+from nlg_plugin.reading.priors import corrected
 from nlg_plugin.reading.reading import Objection, Obstacle, Reading
 from nlg_plugin.reading.references import read_reference
 from nlg_plugin.reading.requesting import request
 from nlg_plugin.reading.restricting import restrict
-from nlg_plugin.reading.second_opinion import seconded
 
 _LONGEST_QUESTION = 2000
 _ALL = frozenset("all every each list different distinct".split())
@@ -34,7 +33,6 @@ class TrainedReader:
     ) -> None:
         self._rows, self._samples, self._model = rows, samples, model
         self._linker = Linker(rows, samples, focus.knows)
-        self._focus = focus
         if samples not in _COLUMNS:
             _COLUMNS[samples] = encoding.columns_of(samples, rows.scope.columns)
         self._columns = _COLUMNS[samples]
@@ -45,12 +43,12 @@ class TrainedReader:
     def read(self, text: str) -> Reading:
         hints, spans = self._samples.hints, encoding.spans_of(text[: _LONGEST_QUESTION + 1])
         if not 0 < len(spans) <= encoding.MOST_WORDS or len(text) > _LONGEST_QUESTION:
-            unread = Reading(Query(), (), text[:_LONGEST_QUESTION], None, (), Fit(False, 0, 0))
+            unread = Reading(Query(), (), text[:_LONGEST_QUESTION], None, ())
             return replace(unread, aim=Aim.OTHER, objection=Objection(Obstacle.UNCLEAR))
         beliefs = self._model.read(text, hints.shown_name, self._columns, self._linker.index)
+        beliefs = corrected(beliefs, self._samples)
         linked = self._linker.link(beliefs)
         pieces = linked.pieces
-        beliefs = seconded(beliefs, pieces, self._samples, self._focus)
         rest = masked(text, [piece.span for piece in pieces])
         nouns = content_stems(f"{hints.noun} {hints.column_label(self._rows.profile.subject)}")
         reference = read_reference(rest, nouns - {stem("name")})
@@ -64,7 +62,6 @@ class TrainedReader:
             rest,
             reference,
             unknown,
-            Fit(not unknown and not objection, len(query.conditions), 0),
             aim=draft.aim,
             claim=draft.claim,
             objection=objection,

@@ -18,7 +18,7 @@ _NOT_SERVED = ("checkpoint", "tagged-")
 
 def fingerprint(model_folders: Collection[Path], device: str) -> str:
     """Changes with anything that could change a wording."""
-    files = sorted([*_PACKAGE.rglob("*.py"), *DATA.iterdir()])
+    files = sorted([*_PACKAGE.rglob("*.py"), *_PACKAGE.glob("english/*.t*"), *DATA.iterdir()])
     files += [file for folder in model_folders for file in sorted(folder.glob("*"))]
     digest = hashlib.sha256(device.encode())
     for folder in model_folders:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from nlg_plugin.english.grammar import article, content_stems, row_noun
+from nlg_plugin.english.shorthand import likely_meaning
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models.phrases.encoding import Wording
 from nlg_plugin.models.phrases.model import Drawn
@@ -57,7 +58,7 @@ class Offers:
             if phrase := _phrase(wording, is_yes_no=self._column.kind == Kind.YES_NO):
                 self._phrases[phrase] += belief
                 self._label_of.setdefault(phrase, wording.label)
-        self._spelt_out = phrasebook.spelt_out(spoken_label(self._fact))
+        self._spelt_out = likely_meaning(spoken_label(self._fact))
         nouns = [*(noun for noun, _, _ in drawn.rows), row_noun(sheet.table)]
         self._listed = self._look_up(next(filter(phrasebook.class_of, nouns), nouns[0]))
 

@@ -23,18 +23,6 @@ class Entry:
     is_for_the_class: bool
 
 
-def spelt_out(label: str) -> str:
-    """With each short form as it is most often meant."""
-    forms, words = _short_forms(), label.split()
-    said, at = [], 0
-    while at < len(words):
-        spans = (" ".join(words[at : at + size]).lower() for size in (3, 2, 1))
-        short = next((span for span in spans if span in forms), None)
-        said.append(forms[short] if short else words[at])
-        at += len(short.split()) if short else 1
-    return " ".join(said)
-
-
 def class_of(noun: str) -> str | None:
     return _classes().get(noun.lower().rpartition(" ")[2])
 
@@ -90,8 +78,3 @@ def _phrases() -> dict[tuple[str, str], list[tuple[list[str], str]]]:
 @cache
 def _classes() -> dict[str, str]:
     return {noun: name for name, nouns in _lines("classes.tsv") for noun in nouns.split()}
-
-
-@cache
-def _short_forms() -> dict[str, str]:
-    return {fields[0]: fields[1] for fields in _lines("short_forms.tsv")}

@@ -1,12 +1,12 @@
 """What the reader believes of one question. This needs no torch."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from nlg_plugin.english.word_index import WordIndex
+from nlg_plugin.english.word_index import Link, WordIndex
 from nlg_plugin.models.reader.encoding import Array, Column, Span
-from nlg_plugin.models.reader.marks import OF_COLUMNS, Aim, Mark
+from nlg_plugin.models.reader.marks import OF_COLUMNS, RANKS, Aim, Mark
 
 _MARKS = list(Mark)
 
@@ -16,7 +16,7 @@ class Beliefs:
     """`columns` begins with None, for no column.
 
     `of_words` is `(words, columns, marks)` and adds up to one for each word. `of_columns` is
-    `(columns, OF_COLUMNS)`.
+    `(columns, OF_COLUMNS)`. `links` say how a word lies in a column's values.
     """
 
     text: str
@@ -25,6 +25,7 @@ class Beliefs:
     aims: Mapping[Aim, float]
     of_words: Array
     of_columns: Array
+    links: Mapping[tuple[int, str], Link] = field(default_factory=dict)
 
     def by_word(self, marks: Iterable[Mark]) -> Array:
         """That a word has one of the marks. Shape `(words, columns)`."""
@@ -50,6 +51,28 @@ class Beliefs:
 
     def words(self, mark: Mark, column: str | None) -> str:
         return self.text[slice(*self.place(mark, column))]
+
+    def weighed(self, mark: Mark, factors: Mapping[str, float]) -> "Beliefs":
+        """With the odds of some columns' having the mark multiplied."""
+        judged, at = self.of_columns.copy(), OF_COLUMNS.index(mark)
+        odds = judged[:, at] * [factors.get(column or "", 1) for column in self.columns]
+        judged[:, at] = odds / (odds + 1 - judged[:, at])
+        return replace(self, of_columns=judged)
+
+    def told(self, span: Span, mark: Mark, column: str) -> "Beliefs":
+        """Sure that these words rank by the column, and so that nothing else ranks."""
+        words = [at for at, (start, _) in enumerate(self.spans) if span[0] <= start < span[1]]
+        of_words, judged, place = (
+            self.of_words.copy(),
+            self.of_columns.copy(),
+            self.columns.index(column),
+        )
+        of_words[words] = 0
+        of_words[words, place, _MARKS.index(mark)] = 1
+        judged[:, [OF_COLUMNS.index(one) for one in RANKS]] = 0
+        judged[place, OF_COLUMNS.index(mark)] = 1
+        judged[0, OF_COLUMNS.index(Mark.BEYOND)] = of_words[:, 0, _MARKS.index(Mark.BEYOND)].max()
+        return replace(self, of_words=of_words, of_columns=judged)
 
 
 class ReaderModel(Protocol):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from nlg_plugin.english.dates import MONTHS
 from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
 from nlg_plugin.english.numbers import read_number
+from nlg_plugin.english.shorthand import likely_meaning
 from nlg_plugin.english.terms import terms_of
 from nlg_plugin.english.word_index import Fidelity, Link, WordIndex
 from nlg_plugin.profile.facts import Kind
@@ -89,7 +90,7 @@ def columns_of(samples: Samples, names: Sequence[str]) -> list[Column]:
         columns.append(
             Column(
                 name,
-                label[:_LONGEST_LABEL],
+                likely_meaning(label)[:_LONGEST_LABEL],
                 spoken_phrase(says.sentences[0]) if says else "",
                 tuple(
                     cell[:_LONGEST_CELL] for cell in cells[:_SHOWN_CELLS] if not samples.are_private

@@ -39,7 +39,8 @@ class Mark(StrEnum):
 
 BOUNDS = (Mark.AT_MOST, Mark.AT_LEAST, Mark.BELOW, Mark.ABOVE)
 VALUES = (Mark.IS, Mark.NOT, *BOUNDS)
-OF_COLUMNS = (Mark.ASKED, Mark.YES, Mark.NO, Mark.GREATEST, Mark.LEAST, Mark.GROUP, Mark.BEYOND)
+RANKS = (Mark.GREATEST, Mark.LEAST)
+OF_COLUMNS = (Mark.ASKED, Mark.YES, Mark.NO, *RANKS, Mark.GROUP, Mark.BEYOND)
 """These are judged for each column from the whole question, so data need not mark their words."""
 
 GROUPS_NUMBER = "*"

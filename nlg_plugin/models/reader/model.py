@@ -75,6 +75,7 @@ class Reader:
                 dict(zip(Aim, aims.softmax(-1).tolist(), strict=True)),
                 of_words.flatten(1).softmax(-1).view_as(of_words).numpy(),
                 of_columns.sigmoid().numpy(),
+                links,
             )
 
     def _vectors(self, columns: Sequence[Column]) -> torch.Tensor:

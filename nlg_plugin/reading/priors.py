@@ -1,0 +1,45 @@
+"""Corrects the reader's beliefs with what the table and a few words make certain."""
+
+import re
+
+from nlg_plugin.english.grammar import words_of
+from nlg_plugin.models.reader.beliefs import Beliefs
+from nlg_plugin.models.reader.marks import Mark
+from nlg_plugin.profile.samples import Samples
+
+_COMPASS = re.compile(
+    r"(?i)\b(?:(north|south|east|west)(?:ern)? ?most"
+    r"|(?:f[au]rthe(?:r|st)|most|more) (?:up |down |to the )?"
+    r"(north|south|east|west)(?:erly|ern)?)\b"
+)
+_AXES = {
+    "north": ("latitude", Mark.GREATEST),
+    "south": ("latitude", Mark.LEAST),
+    "east": ("longitude", Mark.GREATEST),
+    "west": ("longitude", Mark.LEAST),
+}
+_OF_THE_WEB = re.compile(
+    r"(?i)link|url|site|web|page|online|image|photo|pic|watch|video|listen|look|see|logo|map"
+)
+_UNASKED_ADDRESS = 0.2  # by which the odds are multiplied
+
+
+def corrected(beliefs: Beliefs, samples: Samples) -> Beliefs:
+    labels = {name: samples.hints.column_label(name) for name in beliefs.columns if name}
+    if not _OF_THE_WEB.search(beliefs.text):
+        addresses = (name for name in labels if _holds_addresses(name, samples))
+        beliefs = beliefs.weighed(Mark.ASKED, dict.fromkeys(addresses, _UNASKED_ADDRESS))
+    if compass := _COMPASS.search(beliefs.text):
+        axis, mark = _AXES[(compass[1] or compass[2]).lower()]
+        holders = [
+            name
+            for name, label in labels.items()
+            if name in samples.profile.measures and {axis, axis[:4]} & {*words_of(label)}
+        ]
+        if len(holders) == 1:
+            return beliefs.told(compass.span(), mark, holders[0])
+    return beliefs
+
+
+def _holds_addresses(column: str, samples: Samples) -> bool:
+    return any(fact.value.startswith(("http", "www.")) for fact in samples.column(column)[:1])
