@@ -31,7 +31,7 @@ _SHORT = (
     "uk=britain vs=versus grey=gray veggie=vegetable veggie=vegetarian omelet=omelette "
     "female=woman female=girl female=lady women=lady women=girl women=female f=girl f=lady "
     "male=man male=boy male=guy men=guy men=boy men=male m=boy m=guy vw=volkswagen "
-    "chevy=chevrolet ug=undergraduate pg=postgraduate soda=pop"
+    "chevy=chevrolet ug=undergraduate pg=postgraduate wood=wooden"
 )
 # British spellings, each with its American one.
 _ABROAD = [

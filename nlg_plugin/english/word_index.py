@@ -1,6 +1,7 @@
 """A table's values by their words, to find one from part of its name, a typo or a short form."""
 
 import math
+import re
 import string
 import sys
 from bisect import bisect_left
@@ -17,6 +18,7 @@ from nlg_plugin.english.grammar import FUNCTION_WORDS
 from nlg_plugin.english.places import other_names
 from nlg_plugin.english.terms import keys_of, other_forms
 
+_CAPITALS = re.compile(r"\b[A-Z]{2,}\b")  # "IT support"
 _LONGEST_RUN = 12
 _MOST_TRIED = 300  # values of a common word, when a whole question is scanned
 _MOST_COMPLETIONS = 8
@@ -140,8 +142,11 @@ class WordIndex:
         if not (column := self._columns.get(name)) or not (keys := keys_of(text)):
             return []
         spelt = self._spelt(keys)
+        idle = FUNCTION_WORDS - {
+            *([] if text.isupper() else keys_of(" ".join(_CAPITALS.findall(text))))
+        }
         needed = [
-            at for at, key in enumerate(keys) if key not in FUNCTION_WORDS and key not in optional
+            at for at, key in enumerate(keys) if key not in idle and key not in optional
         ] or list(range(len(keys)))
         numbers, found = [key for key in keys if key[0].isdigit()], []
         for at in column.holding([spelt[place] for place in needed]):
@@ -202,13 +207,16 @@ class WordIndex:
     def _guesses(self, key: str) -> Iterator[str]:
         following = self._words[(at := bisect_left(self._words, key)) : at + _MOST_COMPLETIONS]
         yield from (word for word in following if word.startswith(key) and len(word) > len(key) + 2)
+        yield from (f"{key}er", f"{key}ers")
         yield from (key[:cut] for cut in range(3, min(6, len(key) - 2)))  # "ave" for "avenue"
         if len(key) < 4:
             return
         typos = 1 if len(key) < 11 else 2
-        for length in range(len(key) - typos, len(key) + typos + 1):
-            alike = self._alike.get((key[0], length), ())
-            near = process.extract(key, alike, scorer=OSA.distance, score_cutoff=typos, limit=None)
+        for typed, change in product({key, key.removesuffix("s")}, range(-typos, typos + 1)):
+            alike = self._alike.get((key[0], len(typed) + change), ()) if len(typed) > 3 else ()
+            near = process.extract(
+                typed, alike, scorer=OSA.distance, score_cutoff=typos, limit=None
+            )
             yield from (word for word, _, _ in near if len(word) > 3)
         if key not in self._homes:
             yield from (key[1:], key[1] + key[0] + key[2:])

@@ -33,6 +33,7 @@ _AIMS = {
     ),
 }
 COUNTING = re.compile(r"(?i)\bhow many\b|\bcount\b|\bnumber of\b")
+ASIDE = re.compile(r"(?i)\b(?:(?:in|ex)cluding|before|after|plus) \w+|\w+ (?:in|ex)cluded\b")
 WHICH = re.compile(r"(?i)\W*(which|who|list|show)\b")
 EACH = re.compile(r"(?i)\b(each|every|per|by|across|break ?down|split)\b")
 # Which end these are depends on the column: the fastest has the most speed, or the least time.
@@ -87,9 +88,10 @@ def aim_in(text: str) -> Aim | None:
 
 def numbered(text: str, label: str) -> Span | None:
     """Where the text spells a label that has a number, as "metric 7". That 7 is no value."""
-    if not label[-1:].isdigit():
+    years = " ".join(re.findall(r"\b(?:19|20)\d\d\b", label))  # "in 2020", for "2020 population"
+    if not (years or label[-1:].isdigit()):
         return None
-    found = numbered_header(label).search(text)
+    found = numbered_header(years or label).search(text)
     return found.span() if found else None
 
 

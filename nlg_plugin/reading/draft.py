@@ -24,7 +24,7 @@ from nlg_plugin.reading.reading import Objection, Obstacle
 LIKELY = 0.5
 FAINT = 0.3  # a belief that is too weak to act on, even with no rival
 
-_NAMED, _RULED_OUT = 2.0, -5.0  # as shares of a label, for "metric 7" and the other metrics
+_NAMED, _RULED_OUT = 1.0, -5.0  # as shares of a label, for "metric 7" and the other metrics
 _SHORTEST_START = 4  # letters, for "tram" to stand for "tramway"
 
 
@@ -98,7 +98,7 @@ class Draft:
         columns = [column for column in self.beliefs.columns if column]
         stems = {column: content_stems(self.label(column)) for column in columns}
         holders = Counter(root for roots in stems.values() for root in roots)
-        said = content_stems(self.rest) - content_stems(self.samples.hints.noun)
+        said = content_stems(cues.ASIDE.sub("", self.rest)) - content_stems(self.samples.hints.noun)
         starts = tuple(root for root in said if len(root) >= _SHORTEST_START)
         words = (word for word in words_of(self.rest) if stem(word) in said)
         said |= {stem(form) for word in words for form in other_forms(word) if len(form) > 2}
@@ -113,4 +113,5 @@ class Draft:
         spans = {c: span for c in columns if (span := cues.numbered(self.text, self.label(c)))}
         self.used += spans.values()
         siblings = {c for c in columns if any(stems[c] == stems[other] for other in spans)}
-        return shares | dict.fromkeys(siblings, _RULED_OUT) | dict.fromkeys(spans, _NAMED)
+        named = {column: _NAMED + shares.get(column, 0) for column in spans}
+        return shares | dict.fromkeys(siblings, _RULED_OUT) | named

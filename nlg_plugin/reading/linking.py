@@ -176,7 +176,7 @@ class Linker:
             return None
 
         def condition(some: Sequence[Candidate]) -> Condition:
-            is_part = len(some) > 1 and some[-1].share < 1
+            is_part = (len(some) > 1 or column in self._samples.prose) and some[-1].share < 1
             values = tuple(one.value for one in some)
             return Condition(column, operator, values, part=text if is_part else "")
 

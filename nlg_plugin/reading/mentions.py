@@ -38,7 +38,8 @@ _EVERYDAY = frozenset(
 _FILLERS = frozenset(
     "altogether together overall average mean count number different distinct available exist got "
     "offer carry sell cover listed currently wondering just anything everything something thing "
-    "things option options sum combined there every whole entire".split()
+    "things option options sum combined there every whole entire still yet actually really ever "
+    "fully already".split()
 )
 _BEFORE_A_NAME = re.compile(r"\b(play(s|ed)|in|by|from|at) $")
 

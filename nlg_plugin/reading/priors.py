@@ -1,6 +1,7 @@
 """Corrects the reader's beliefs with what the table and a few words make certain."""
 
 import re
+from collections.abc import Mapping
 
 from nlg_plugin.english.grammar import words_of
 from nlg_plugin.models.reader.beliefs import Beliefs
@@ -12,6 +13,7 @@ _COMPASS = re.compile(
     r"|(?:f[au]rthe(?:r|st)|most|more) (?:up |down |to the )?"
     r"(north|south|east|west)(?:erly|ern)?)\b"
 )
+_COORDINATES = re.compile(r"(?i)\b(?:gps )?co-?ord(?:inate)?s\b|\bgps\b")
 _AXES = {
     "north": ("latitude", Mark.GREATEST),
     "south": ("latitude", Mark.LEAST),
@@ -31,14 +33,20 @@ def corrected(beliefs: Beliefs, samples: Samples) -> Beliefs:
         beliefs = beliefs.weighed(Mark.ASKED, dict.fromkeys(addresses, _UNASKED_ADDRESS))
     if compass := _COMPASS.search(beliefs.text):
         axis, mark = _AXES[(compass[1] or compass[2]).lower()]
-        holders = [
-            name
-            for name, label in labels.items()
-            if name in samples.profile.measures and {axis, axis[:4]} & {*words_of(label)}
-        ]
-        if len(holders) == 1:
-            return beliefs.told(compass.span(), mark, holders[0])
+        if column := _holding(axis, labels, samples):
+            return beliefs.told(compass.span(), mark, [column])
+    if place := _COORDINATES.search(beliefs.text):
+        axes = [_holding(axis, labels, samples) for axis in ("latitude", "longitude")]
+        if all(axes):
+            return beliefs.told(place.span(), Mark.ASKED, axes)
     return beliefs
+
+
+def _holding(axis: str, labels: Mapping[str, str], samples: Samples) -> str:
+    """The one column of latitudes or of longitudes, or nothing."""
+    measures, words = samples.profile.measures, {axis, axis[:4]}
+    holders = [c for c, label in labels.items() if c in measures and words & {*words_of(label)}]
+    return holders[0] if len(holders) == 1 else ""
 
 
 def _holds_addresses(column: str, samples: Samples) -> bool:

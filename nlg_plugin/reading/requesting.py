@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, is_plural
+from nlg_plugin.english.grammar import content_stems, is_plural
 from nlg_plugin.english.terms import keys_of, other_forms
 from nlg_plugin.models.reader.marks import Aim, Mark
 from nlg_plugin.profile.privacy import is_identifier
@@ -16,6 +16,7 @@ from nlg_plugin.reading.mentions import MASK
 from nlg_plugin.reading.negation import NEGATOR
 from nlg_plugin.reading.reading import Obstacle
 
+_COUNTED = re.compile(rf"(?i)\bhow many ([{MASK} ]*)(\w*)")
 _MOST_ASKED = 5
 _CLOSE, _CERTAIN, _ASKED_ANYWAY, _FOR_A_NAME = 0.15, 0.8, 0.6, 0.12
 _AGGREGATES = {Aim.SUM: Aggregate.SUM, Aim.AVERAGE: Aggregate.AVERAGE}
@@ -49,10 +50,15 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
     """Over the reader's own, where the words leave no doubt."""
     best = found[0].best if found and found[0].best.belief > FAINT else None
     is_amount = best and draft.profile.measures.get(best.column or "") == "number"
-    if is_amount and draft.is_of_one:
-        return Aim.GET if draft.aim in (Aim.COUNT, *_AGGREGATES) else None
     if draft.aim is Aim.ABOUT and best and best.column and best.belief > _ASKED_ANYWAY:
         return Aim.GET if best.column != draft.subject else None
+    if is_amount and draft.is_of_one:
+        return Aim.GET if draft.aim in (Aim.COUNT, *_AGGREGATES) else None
+    is_one_row = draft.is_of_one and draft.subject in draft.query.sought
+    if draft.aim is Aim.COUNT and is_one_row and not draft.samples.repeats:
+        return None if _counted_noun(draft) else Aim.GET
+    if _counted_noun(draft) and not (best and draft.spelt.get(best.column or "")):
+        return Aim.COUNT if draft.aim in (Aim.GET, Aim.COUNT) and not draft.is_of_one else None
     if is_amount and draft.aim in (Aim.GET, Aim.COUNT, *_AGGREGATES):
         return cues.aim_in(draft.rest)
     if draft.aim not in (Aim.GET, Aim.COUNT):
@@ -66,15 +72,14 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
 
 def _counts_rows(draft: Draft) -> bool:
     """ "How many" is followed by the word for a row, or by values that stand for it."""
-    counted = re.search(rf"(?i)\bhow many ([{MASK} ]*)(\w*)", draft.rest)
-    if not counted:
-        return False
-    nouns = {*keys_of(draft.samples.hints.shown_name), "times"}
-    word = counted[2].lower()
-    is_noun = not nouns.isdisjoint([word, *other_forms(word)])
-    return is_noun or (
-        bool(counted[1]) and (not word or word in FUNCTION_WORDS or not is_plural(word))
-    )
+    counted = _COUNTED.search(draft.rest)
+    return _counted_noun(draft) or bool(counted and counted[1] and not is_plural(counted[2]))
+
+
+def _counted_noun(draft: Draft) -> bool:
+    counted = _COUNTED.search(draft.rest)
+    word, nouns = counted[2].lower() if counted else "", keys_of(draft.samples.hints.shown_name)
+    return bool(word) and not {*nouns[-1:], "times"}.isdisjoint([word, *other_forms(word)])
 
 
 def _count(draft: Draft, found: list[Choice], given: Collection[str]) -> None:

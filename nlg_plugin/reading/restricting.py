@@ -143,6 +143,7 @@ def _directed(draft: Draft, choice: Choice) -> Choice:
     """Where the adjective settles which end is meant, only the column is in doubt."""
     words, merged = words_of(draft.words(choice)), dict[tuple[Mark, str | None], float]()
     has_groups = draft.contested or _group_asked(draft) or draft.choices([Mark.GROUP])
+    is_spelt = any(draft.spelt.get(o.column or "") for o in choice.options if o.mark in RANKS)
     is_ranking = any(option.mark in RANKS and option.column for option in choice.options)
     for mark, column, belief in choice.options:
         measure = draft.profile.measures.get(column or "", "number")
@@ -152,6 +153,8 @@ def _directed(draft: Draft, choice: Choice) -> Choice:
         if column and names_a_rank(draft.label(column)):
             ways = {*filter(None, [cues.end_of_a_ranking(words)])}
         is_plain = len(ways) == 1 and (len(words) == 1 or not {"most", "least"} & {*words})
+        if mark in RANKS and not column and is_spelt:
+            continue  # "the most sites" are a column's, and no group's rows
         if mark in RANKS and not column and not has_groups:
             mark = Mark.BEYOND
         elif mark in RANKS and is_plain:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from nlg_plugin.english.word_index import Link, WordIndex
 from nlg_plugin.models.reader.encoding import Array, Column, Span
-from nlg_plugin.models.reader.marks import OF_COLUMNS, RANKS, Aim, Mark
+from nlg_plugin.models.reader.marks import OF_COLUMNS, Aim, Mark
 
 _MARKS = list(Mark)
 
@@ -59,19 +59,19 @@ class Beliefs:
         judged[:, at] = odds / (odds + 1 - judged[:, at])
         return replace(self, of_columns=judged)
 
-    def told(self, span: Span, mark: Mark, column: str) -> "Beliefs":
-        """Sure that these words rank by the column, and so that nothing else ranks."""
+    def told(self, span: Span, mark: Mark, columns: Sequence[str]) -> "Beliefs":
+        """Sure that these words mark these columns, and so that they do nothing else."""
         words = [at for at, (start, _) in enumerate(self.spans) if span[0] <= start < span[1]]
-        of_words, judged, place = (
-            self.of_words.copy(),
-            self.of_columns.copy(),
-            self.columns.index(column),
-        )
+        places = [self.columns.index(column) for column in columns]
+        of_words = self.of_words.copy()
         of_words[words] = 0
-        of_words[words, place, _MARKS.index(mark)] = 1
-        judged[:, [OF_COLUMNS.index(one) for one in RANKS]] = 0
-        judged[place, OF_COLUMNS.index(mark)] = 1
-        judged[0, OF_COLUMNS.index(Mark.BEYOND)] = of_words[:, 0, _MARKS.index(Mark.BEYOND)].max()
+        for place in places:
+            of_words[words, place, _MARKS.index(mark)] = 1 / len(places)
+        # A column's mark that only these words bore goes with them.
+        judged_marks = [_MARKS.index(one) for one in OF_COLUMNS]
+        kept, borne = (some[:, :, judged_marks].sum(0) for some in (of_words, self.of_words))
+        judged = self.of_columns * (kept / (borne + 1e-9)).clip(0, 1)
+        judged[places, OF_COLUMNS.index(mark)] = 1
         return replace(self, of_words=of_words, of_columns=judged)
 
 
