@@ -32,7 +32,7 @@ class Flows:
 
     def act(self, **slots):
         self.events.append({"event": "action", "name": "action_set"})
-        return self._set(slots, None)
+        return self._set(slots, "CUSTOM")
 
     def click(self, reply, title):
         [payload] = [button["payload"] for button in reply["buttons"] if button["title"] == title]

@@ -12,6 +12,7 @@ from pro import Flows, frame
 
 from nlg_plugin.assembly import build_pipeline, open_knowledge
 from nlg_plugin.dialogue import set_slots
+from nlg_plugin.dialogue.history import MOST_EVENTS
 from nlg_plugin.rules.yaml_file import read_yaml
 
 LONG = "Crouching Tiger, Hidden Dragon (卧虎藏龙) = the director's own long cut"
@@ -175,17 +176,92 @@ def test_a_command_never_sets_an_owner_or_replaces_a_binding_value(bot, domain, 
     assert {*told(talk.utter(), "chain")} == {"north"}
 
 
+def new_session(talk, keeps_events, by=None):
+    """Rasa sets each slot again, and a tracker store then hands it only the last session."""
+    carried = [{**event, "filled_by": by} for event in talk.events if event["event"] == "slot"]
+    start = [{"event": "action", "name": "action_session_start"}, {"event": "session_started"}]
+    talk.events = [*(talk.events if keeps_events else ()), *start, *carried]
+    return talk
+
+
+def stock(talk):
+    return told(talk.hear("what is in stock", "stock").utter(), "title")
+
+
+COLLECTING = DOMAIN + "flows: {move: {steps: [{collect: branch}]}}"
+any_domain = pytest.mark.parametrize(
+    "domain", [COLLECTING, DOMAIN, None], ids=["flows", "no flows", "no domain"]
+)
+
+
+@any_domain
+@pytest.mark.parametrize("keeps_events", [True, False])
+@pytest.mark.parametrize("by", ["LLM", "CommandPayloadReader", "NLU", None])
+def test_a_commands_value_is_no_owner_in_any_later_turn_or_session(bot, domain, keeps_events, by):
+    talk = bot(rules=OWNED, domain=domain).hear("/SetSlots(branch=south)", by=by, branch="south")
+    assert not any(stock(talk) for _ in range(30))
+    for _ in range(2):
+        assert stock(new_session(talk, keeps_events)) == []
+    assert "Alien" in stock(talk.act(branch="north"))
+
+
+@any_domain
 @pytest.mark.parametrize("rules", [OWNED, RULES], ids=["owner", "binding"])
-def test_a_slot_that_a_flow_collects_binds_only_if_code_is_seen_to_set_it(bot, rules):
-    """In a new session, Rasa may send no event from the one in which a payload set the slot."""
-    talk = bot(rules=rules, domain=DOMAIN + "flows: {move: {steps: [{collect: branch}]}}")
+@pytest.mark.parametrize("lost", ["session", "oldest events"])
+def test_a_value_binds_only_if_code_is_seen_to_set_it(bot, rules, domain, lost):
+    talk = bot(rules=rules, domain=domain).hear("/SetSlots(branch=south)", branch="south")
+    if lost == "session":
+        new_session(talk, keeps_events=False)
+    else:
+        talk.events += [{"event": "action", "name": "action_listen"}] * MOST_EVENTS
+    assert stock(talk) == []
+    assert "Alien" in stock(talk.act(branch="north"))
+
+
+@any_domain
+def test_an_undone_sign_in_does_not_vouch_for_a_commands_value(bot, domain):
+    talk = bot(rules=OWNED, domain=domain).hear("south", branch="south")
+    carried = [{"event": "session_started"}, {**talk.events[-1], "filled_by": None}]
+    talk.hear("sign me in").act(branch="north").events += [{"event": "rewind"}, *carried]
     talk.slots["branch"] = "south"
-    talk.events += [
-        {"event": "session_started"},
-        {"event": "slot", "name": "branch", "value": "south"},
-    ]
-    assert told(talk.hear("what is in stock", "stock").utter(), "title") == []
-    assert "Alien" in told(talk.act(branch="north").utter(), "title")
+    assert stock(talk) == []
+
+
+@any_domain
+@pytest.mark.parametrize("way", ["correction", "agent", "own session start"])
+def test_a_commands_value_is_known_where_the_event_does_not_say_so(bot, domain, way):
+    talk = bot(rules=OWNED, domain=domain).hear("I meant South")
+    if way == "correction":
+        corrected = [{"name": "branch", "value": "South"}]
+        talk.message["commands"] = [{"command": "correct slot", "corrected_slots": corrected}]
+        talk.act(branch="south").events[-2]["name"] = "action_correct_flow_slot"
+    elif way == "agent":
+        talk.events.append({"event": "agent_started"})
+        talk.act(branch="south")
+    else:
+        new_session(talk.hear("south", branch="south"), keeps_events=True, by="CUSTOM")
+    next(e for e in talk.events if e["event"] == "slot")["filled_by"] = None
+    assert stock(talk) == []
+
+
+@any_domain
+def test_what_code_is_seen_to_set_binds_in_a_new_session(bot, domain):
+    talk = bot(rules=OWNED, domain=domain).act(branch="north")
+    assert "Alien" in stock(new_session(talk, keeps_events=True))
+    assert "Alien" in stock(new_session(talk, keeps_events=False, by="CUSTOM"))
+    assert "Alien" in stock(talk.hear("/SetSlots(branch=south)", branch="south"))
+    talk.events, talk.slots["branch"] = [{"event": "session_started"}], "north"  # its initial value
+    assert "Alien" in stock(talk)
+
+
+@pytest.mark.parametrize("keeps_events", [True, False])
+def test_without_a_domain_an_entity_is_no_owner_in_a_new_session(bot, keeps_events):
+    talk = bot_with(OWNED.replace("flow: stock, ", ""), None, "sqlite:///nlg.db")
+    talk.parsed("south", "utter_kb", [{"entity": "branch", "value": "south"}], branch="south")
+    carried = {"event": "slot", "name": "branch", "value": "south"}
+    talk.events = [*(talk.events if keeps_events else ()), {"event": "session_started"}, carried]
+    reply = talk.say("what is in stock")
+    assert told(reply, "title") == [] and "sign in" in reply["text"]
 
 
 @either_way

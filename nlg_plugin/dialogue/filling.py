@@ -26,11 +26,10 @@ class FilledBy(Enum):
 
 @dataclass(frozen=True)
 class Declared:
-    """The domain's slots and entities. A flow asks the user for the slots in `collected`."""
+    """The domain's slots and entities."""
 
     slots: Mapping[str, FilledBy] = field(default_factory=dict)
     entities: frozenset[str] = frozenset()
-    collected: frozenset[str] = frozenset()
 
 
 class Binding(NamedTuple):
@@ -62,7 +61,7 @@ def fill(hole: Hole, turn: Turn, declared: Declared, profile: Profile) -> Bindin
         setter = turn.slot_events.setters.get(slot)
         is_collected = setter is Setter.COMMAND and slot not in turn.slot_events.from_code
         is_answer = not is_guarded and (setter is Setter.FORM or is_collected)
-        return _open(entity, slot, turn) if is_answer else _controlled(slot, turn, declared)
+        return _open(entity, slot, turn) if is_answer else _bound_to(slot, turn)
     if mappings is None and slot not in turn.slots and (declared.slots or declared.entities):
         is_entity = hole.takes_entity and hole.name in declared.entities
         # What is neither a slot nor an entity can only be an argument, and this one is missing.
@@ -78,16 +77,10 @@ def owner_values(slot: str, turn: Turn, declared: Declared) -> tuple[str, ...]:
         return texts_of(turn.arguments[slot], None)
     mappings = declared.slots.get(slot)
     if mappings is FilledBy.CODE:
-        return _controlled(slot, turn, declared).values
-    is_users = mappings is FilledBy.USER or slot in declared.collected
-    filling = None if is_users else _guarded_by_events((), slot, turn)
+        return _bound_to(slot, turn).values
+    may_be_users = mappings is FilledBy.USER or slot in turn.slot_events.untraced
+    filling = None if may_be_users else _guarded_by_events((), slot, turn)
     return filling.values if isinstance(filling, Binding) else ()
-
-
-def _controlled(slot: str, turn: Turn, declared: Declared) -> Binding:
-    """If a flow collects it, a payload may have set it in a session that the tracker has left."""
-    is_in_doubt = slot in declared.collected and slot not in turn.slot_events.setters
-    return Binding(()) if is_in_doubt else _bound_to(slot, turn)
 
 
 def _guarded_by_events(entity: tuple[str, ...], slot: str, turn: Turn) -> Binding | Open:
@@ -110,13 +103,15 @@ def _by_events(hole: Hole, entity: tuple[str, ...], turn: Turn, profile: Profile
     # Nothing shows who fills it. An id that does not name the row may well say whose it is.
     may_own = is_identifier(hole.column) and hole.column != profile.subject
     is_missed_owner = may_own and not (profile.hints.has_askers or profile.hints.owner)
-    binding = _bound_to(slot, turn)
-    return binding if binding.values or is_missed_owner else Open((), ())
+    binds = texts_of(turn.slots.get(slot)) or is_missed_owner
+    return _bound_to(slot, turn) if binds else Open((), ())
 
 
 def _bound_to(slot: str, turn: Turn) -> Binding:
     """`/SetSlots` reaches any slot that a flow collects, whatever its mappings. It binds none."""
     value, events = turn.slots.get(slot), turn.slot_events
+    if events.may_be_commanded(slot):
+        return Binding(())
     if value is not None and events.setters.get(slot) is Setter.COMMAND:
         value = events.from_code.get(slot)
     return Binding(texts_of(value, None))

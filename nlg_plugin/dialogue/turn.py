@@ -47,7 +47,7 @@ class Turn:
 
     @cached_property
     def slot_events(self) -> SlotEvents:
-        return read_slot_events(self.events)
+        return read_slot_events(self.events, self.slots, has_stack=bool(self.stack.frames))
 
     @cached_property
     def seed(self) -> int:

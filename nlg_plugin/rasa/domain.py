@@ -131,7 +131,7 @@ def read_domain(paths: Paths) -> Domain:
         if slots.get(name) is not FilledBy.USER:
             slots[name] = filled_by
     usage = read_usage(documents, names.get("actions", set()))
-    declared = Declared(slots, frozenset(names.get("entities", ())), frozenset(usage.collected))
+    declared = Declared(slots, frozenset(names.get("entities", ())))
     return Domain(responses, names, declared, usage)
 
 

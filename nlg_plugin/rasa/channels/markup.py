@@ -68,7 +68,7 @@ def for_text(turn: Turn, declared: Declared) -> Turn:
 
 def _is_own(slot: str, turn: Turn, declared: Declared) -> bool:
     """Whether the slot holds the developer's words, which may be markup."""
-    if declared.slots.get(slot) is not FilledBy.CODE or slot in declared.collected:
+    if declared.slots.get(slot) is not FilledBy.CODE or turn.slot_events.may_be_commanded(slot):
         return False
     is_from_code = turn.slot_events.setters.get(slot) in (Setter.CODE, None)
     return is_from_code and str(turn.slots[slot]) not in turn.text
