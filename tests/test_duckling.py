@@ -1,5 +1,7 @@
 """Duckling's values and entity groups. The entities are built as Rasa 3.6.21 converts them."""
 
+import re
+
 import pytest
 from bots import bot_with
 from hypothesis import HealthCheck, given, settings
@@ -152,6 +154,69 @@ def test_a_value_that_the_rule_has_no_place_for_is_owned_up_to(bot):
     reply = bot.parsed(text, "price", [entity, {"entity": "city", "value": "Rome"}])
     assert initials(reply) == "CG"
     assert reply["text"].endswith(' I didn\'t take "in March" into account.')
+
+
+def numbers(text, *marked):
+    """Duckling's entities for the words, each with its value."""
+    return [
+        duckling(text.replace(words, f"[{words}]", 1), {"value": value}, name)[1]
+        for words, value in marked
+        for name in ["ordinal" if words in ("first", "second") else "number"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("shows in Rome for 4", ("4", 4)),
+        ("a show with one seat in Rome", ("one", 1)),
+        ("shows on the second floor in Rome", ("second", 2)),
+    ],
+)
+def test_a_bare_number_that_fills_nothing_is_owned_up_to(bot, text, marked):
+    reply = bot.parsed(text, "price", [*numbers(text, marked), {"entity": "city", "value": "Rome"}])
+    assert initials(reply) == "CG"
+    assert reply["text"].endswith(f' I didn\'t take "{marked[0]}" into account.')
+
+
+@pytest.mark.parametrize(
+    ("text", "response", "marked", "named", "found", "idle"),
+    [
+        ("when is Apollo 13", "year", [("13", 13)], "Apollo 13", "Apollo 13", None),
+        ("when is Apollo 13", "year", [("13", 13)], None, "Apollo 13", None),
+        ("when is Apollo thirteen", "year", [("thirteen", 13)], "Apollo", "Apollo 13", None),
+        ("when is part 3 of Apollo 13", "year", [("3", 3)], "Apollo 13", "Apollo 13", "3"),
+        ("when is the old one, Heat", "year", [("one", 1)], "Heat", "Heat", None),
+        ("the second one", "year", [("second", 2), ("one", 1)], None, "Apollo 13", None),
+        ("was Heat made in 1995?", "year", [("1995", 1995)], "Heat", "Heat", None),
+        ("is the year of Heat 1994?", "year", [("1994", 1994)], "Heat", "No", None),
+        ("the 2 newest films", "newest", [("2", 2)], None, "Heat", None),
+        ("the 5 newest films", "newest", [("5", 5)], None, "Heat", "5"),
+        ("what is the year of Heat for 4", "open", [("4", 4)], None, None, None),
+    ],
+)
+def test_a_number_that_is_accounted_for_is_not(
+    cli, write, text, response, marked, named, found, idle
+):
+    cli("kb", "load", write("films.csv", "title,year,kind\nHeat,1995,a\nApollo 13,1994,a\nUp,1,b"))
+    bot = bot_with("""rules:
+  - {response: year, table: films, where: {title: movie}, focus: year}
+  - {response: list, table: films, where: {kind: kind}, focus: title}
+  - {response: newest, table: films, where: {kind: kind}, focus: title, sort: -year, limit: 2}
+  - {response: open, table: films}
+""")
+    bot.say("films", "list", kind="a")
+    entities = [*numbers(text, *marked), *([{"entity": "movie", "value": named}] if named else ())]
+    reply = bot.parsed(text, response, entities)
+    assert reply["nlg"]["source"] == "plain" and (found or "") in reply["text"]
+    assert re.findall(r'take "(.*)" into account', reply["text"]) == ([idle] if idle else [])
+
+
+def test_a_number_within_another_entity_is_named_only_with_it(bot):
+    text, amount = duckling("shows in Rome for [twenty dollars]", of(20), "amount-of-money")
+    entities = [amount, *numbers(text, ("twenty", 20)), {"entity": "city", "value": "Rome"}]
+    reply = bot.parsed(text, "price", entities)
+    assert initials(reply) == "CG" and reply["text"].endswith('take "twenty dollars" into account.')
 
 
 def test_two_ends_make_one_range(bot):

@@ -14,6 +14,8 @@ from nlg_plugin.english.periods import Period, moved
 from nlg_plugin.profile.types import ColumnType, Family
 from nlg_plugin.query.query import Operator
 
+BARE = ("number", "ordinal")  # Duckling also finds these in "Apollo 13" and "the second one"
+
 _CLOCK_GRAINS = {"second": 1, "minute": 60, "hour": 3600}
 _CALENDAR_GRAINS = ("day", "week", "month", "quarter", "year")
 _UNITS = {"kilometre": "km", "centimetre": "cm", "millimetre": "mm", "millilitre": "ml"}

@@ -1,18 +1,17 @@
 """Makes a hole's values into conditions. One that cannot be used is declined, never left out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 from typing import Any
 
-from nlg_plugin.dialogue.duckling import Limit, Target, Unusable, is_measure, limits_of
+from nlg_plugin.dialogue.duckling import BARE, Limit, Target, Unusable, is_measure, limits_of
 from nlg_plugin.dialogue.entities import Entity, read_entities
 from nlg_plugin.dialogue.filling import Open
 from nlg_plugin.dialogue.history import applied_backwards
 from nlg_plugin.dialogue.texts import is_range, texts_of
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.dates import read_moment
-from nlg_plugin.english.folding import fold
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.types import Family
@@ -23,7 +22,6 @@ _OPPOSITES = {Operator.BELOW: Operator.AT_LEAST, Operator.AT_MOST: Operator.ABOV
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
 _LOWER = (Operator.ABOVE, Operator.AT_LEAST)
 _NEGATED = re.compile(r"(?:\bno|\bnot|\bnothing|n't) +(?:\w+ than +|over +|under +)?$", re.I)
-_OFTEN_IDLE = ("number", "ordinal")  # Duckling finds these in "Apollo 13" and "the second one"
 
 
 def with_new_slot(filling: Open, hole: Hole, turn: Turn) -> Open:
@@ -38,7 +36,7 @@ def from_message(
     hole: Hole, values: Sequence[str], turn: Turn, samples: Samples, *, is_denied: bool = False
 ) -> list[Condition]:
     own = [e for e in turn.listed if e.name == hole.name and hole.role in (None, e.role)]
-    own = own or sorted(turn.listed, key=lambda entity: entity.name in _OFTEN_IDLE)
+    own = own or sorted(turn.listed, key=lambda entity: entity.name in BARE)
     wanted = hole.filled_by_user(tuple(values))
     wanted = wanted._replace(operator=Operator.NOT) if is_denied else wanted
     return _conditions(wanted, own, samples.profile, samples)
@@ -82,26 +80,6 @@ def _as_written(hole: Hole, values: tuple[str, ...]) -> Condition:
     return Condition(hole.column, hole.operator, values, hole.match or hole.operator.strictest)
 
 
-def unused(holes: Iterable[Hole], turn: Turn) -> list[str]:
-    """The words for each time or amount in the message that fills none of the holes."""
-    measures = [e for e in turn.listed if is_measure(e) and e.name not in _OFTEN_IDLE]
-    if not measures:
-        return []
-    taken = {
-        text
-        for hole in holes
-        for source in (turn.arguments.get(hole.role or hole.name), turn.slots.get(hole.slot or ""))
-        for text in (*texts_of(source), *turn.entity(hole.name, hole.role))
-    }
-    used = [*taken, *(e.words for e in turn.listed if taken.intersection(texts_of(e.value)))]
-    idle = (e.said for e in measures if not taken.intersection(texts_of(e.value)))
-    return [
-        words
-        for words in dict.fromkeys(idle)
-        if not any(fold(words) in fold(other) for other in used)
-    ]
-
-
 def _ranges(value: Any) -> list[Entity]:
     return [Entity("", v) for v in (value if isinstance(value, list) else [value]) if is_range(v)]
 
@@ -114,7 +92,7 @@ def _message_before(slot: str | None, turn: Turn) -> list[Entity]:
     parsed = message.get("parse_data")
     listed = parsed.get("entities") if isinstance(parsed, dict) else None
     entities = [*read_entities(listed, message.get("text")), *turn.listed]
-    return sorted(entities, key=lambda entity: entity.name in _OFTEN_IDLE)
+    return sorted(entities, key=lambda entity: entity.name in BARE)
 
 
 def _conditions(

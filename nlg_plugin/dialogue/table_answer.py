@@ -9,13 +9,13 @@ from nlg_plugin.dialogue.carrying import links_record
 from nlg_plugin.dialogue.context import Context
 from nlg_plugin.dialogue.flow_choices import Choice
 from nlg_plugin.dialogue.history import search_record
-from nlg_plugin.dialogue.hole_conditions import unused
 from nlg_plugin.dialogue.lookup import Finder, Given
 from nlg_plugin.dialogue.namesakes import namesakes
 from nlg_plugin.dialogue.paging import Place
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
 from nlg_plugin.dialogue.understood import Readers, repeated
+from nlg_plugin.dialogue.unused import unused
 from nlg_plugin.dialogue.verdicts import asking_after, is_of_first_row, with_verdict, with_winner
 from nlg_plugin.english.grammar import join_list
 from nlg_plugin.english.user_text import quoted
@@ -75,9 +75,6 @@ class TableAnswer:
             message = self._answer()
         except Incomparable as error:
             return declined(error, self._rule, self.profile, self._scope)
-        if self._rule.holes and (idle := unused(self._rule.holes, self._turn)) and message.trace:
-            aside = line("unused", words=join_list([quoted(words) for words in idle[:3]], "or"))
-            message = replace(message, closing=(*message.closing, aside))
         # Asking back changes no subject, so "it" still means what it did.
         keeps_topic = message.case in (None, "missing") and not message.rows and not message.memory
         if keeps_topic or "table" in message.memory:
@@ -106,11 +103,29 @@ class TableAnswer:
         if not self._rule.holes and not context.picked and self.reading.aim:
             return self._as_read(given, context)
         if claim := self._claim(given):
-            return self._judged(given, claim)
-        if self._rule.is_settled or given.query.aggregate:
-            return self._look_up(given)
-        query = self._focused(given, context)
-        return query if isinstance(query, Message) else self._look_up(replace(given, query=query))
+            message = self._judged(given, claim)
+        elif self._rule.is_settled or given.query.aggregate:
+            message = self._look_up(given)
+        elif isinstance(query := self._focused(given, context), Message):
+            return query
+        else:
+            message = self._look_up(replace(given, query=query))
+        is_choice = self._turn.listed and context.picked
+        return message if is_choice else self._with_unused(message, given, claim)
+
+    def _with_unused(self, message: Message, given: Given, claim: Claim | None) -> Message:
+        """A rule with no holes reads the question itself, and uses no entities."""
+        if not (self._rule.holes and message.trace and (query := message.trace.query)):
+            return message
+        tested = [*self._access.said_conditions, *([claim.condition] if claim else ())]
+        if query.focus and YES_OR_NO.match(self._turn.question):  # the reply itself bears it out
+            tested += seeking({query.focus: [row.get(query.focus) or "" for row in message.rows]})
+        reference = self._reading.reference if self._reading and given.referent else None
+        pointing = reference.span if reference else None
+        if not (idle := unused(self._rule, self._turn, query, tested, pointing)):
+            return message
+        aside = line("unused", words=join_list([quoted(words) for words in idle[:3]], "or"))
+        return replace(message, closing=(*message.closing, aside))
 
     def _as_read(self, given: Given, context: Context) -> Message:
         """With all that the trained reader made of the question."""
