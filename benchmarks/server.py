@@ -141,16 +141,10 @@ def run() -> None:
             "600",
             "--port",
         ]
-        with started(ours, NLG_PLUGIN_CACHE=str(scratch)) as (_, pid, cold):
+        with started(ours, NLG_PLUGIN_CACHE=str(scratch)) as (*_, cold):
             shapes = len(list((scratch / "wordings").iterdir()))
-            peak = (
-                re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-                if sys.platform == "linux"
-                else []
-            )
         port, _, warm = running.enter_context(started(ours, NLG_PLUGIN_CACHE=str(scratch)))
         print(f"  start: {cold:.1f} s cold, wording {shapes} shapes; {warm:.1f} s warm")
-        print(*(f"  peak memory: {int(size) / 1000:.0f} MB" for size in peak))
         while health(port)["models"] == "loading":
             time.sleep(0.2)
 

@@ -1,5 +1,6 @@
 """Serving needs no torch, and the docs cover the whole interface."""
 
+import os
 import subprocess
 import sys
 
@@ -15,6 +16,16 @@ def test_serving_without_models_imports_no_torch():
         "nlg_plugin.ask('Who played Neo?', use_models=False); print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_answering_on_the_cpu_imports_none_of_transformers_networks():
+    code = (
+        "import sys, nlg_plugin; reply = nlg_plugin.ask('Who directed Heat?');"
+        "print(reply.source, {'peft', 'transformers.modeling_utils'} & {*sys.modules})"
+    )
+    on_cpu = os.environ | {"NLG_PLUGIN_DEVICE": "cpu"}
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True, env=on_cpu)
+    assert printed == "generator set()\n"
 
 
 def commands(command, path=()):

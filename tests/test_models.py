@@ -9,11 +9,13 @@ import torch
 import nlg_plugin
 from nlg_plugin import NlgError
 from nlg_plugin.assembly import DEMO
-from nlg_plugin.models.folder import SHIPPED
+from nlg_plugin.models import adapters
+from nlg_plugin.models.folder import SHIPPED, Manifest
 from nlg_plugin.models.generator.model import Generator
 from nlg_plugin.models.generator.network import Seq2Seq
-from nlg_plugin.models.judge.model import Judge
+from nlg_plugin.models.judge.model import Judge, Scorer
 from nlg_plugin.models.planner.model import Planner
+from nlg_plugin.models.shared_bert import SharedBert, load_network
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.hints import TableHints
 
@@ -123,6 +125,19 @@ def test_the_judge(text, passes):
     judge = Judge.load(SHIPPED / "judge")
     [belief] = judge.beliefs(content_of(FILM), [Frame.parse(text, list(FILM))])
     assert (belief > judge.threshold) == passes
+
+
+@pytest.mark.parametrize(("kind", "build"), [("planner", Planner), ("judge", Scorer)])
+def test_the_shared_bert_computes_what_transformers_does(kind, build, monkeypatch):
+    monkeypatch.setenv("NLG_PLUGIN_DEVICE", "cpu")
+    manifest = Manifest.read(SHIPPED / kind)
+    ours, theirs = load_network(build, manifest, SHIPPED / kind), build(manifest).eval()
+    adapters.load_weights(theirs, SHIPPED / kind)
+    pairs = ["film: Heat", "a"], ["Michael Mann directed it.", "b"]
+    batch = ours.tokenizer(*pairs, padding=True, return_tensors="pt")
+    with torch.no_grad():
+        states = [network.encoder(**batch).last_hidden_state for network in (ours, theirs)]
+    assert isinstance(ours.encoder, SharedBert) and torch.allclose(*states, atol=1e-4)
 
 
 def test_the_planner_scores_a_batch_as_it_scores_one(drafter):

@@ -1,4 +1,7 @@
-"""Base models by name, and the LoRA adapters and heads that we train on top of them."""
+"""Base models by name, and the LoRA adapters and heads that we train on top of them.
+
+peft is imported where it is used: it takes 90 MB, and serving on the CPU needs none of it.
+"""
 
 import logging
 from collections.abc import Iterator
@@ -10,14 +13,12 @@ from typing import Any
 import huggingface_hub
 import torch
 import transformers
-from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import LoraLayer
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.models.device import device_name
-from nlg_plugin.models.folder import WEIGHTS
+from nlg_plugin.models.folder import WEIGHTS, Manifest
 
 logger = logging.getLogger(__name__)
 
@@ -92,6 +93,8 @@ def add_lora(model: Any, rank: int) -> None:
     """Freeze `model` and give its linear layers trainable adapters. Rank 0 trains it all."""
     if not rank:
         return
+    from peft import LoraConfig, inject_adapter_in_model
+
     targets = [
         name
         for name, module in model.named_modules()
@@ -100,8 +103,16 @@ def add_lora(model: Any, rank: int) -> None:
     inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), model)
 
 
+def adapted_encoder(manifest: Manifest) -> Any:
+    encoder = pretrained(transformers.AutoModel, manifest.base, manifest.revision)
+    add_lora(encoder, manifest.lora_rank)
+    return encoder
+
+
 def halve_frozen(model: torch.nn.Module) -> None:
     """Keep in bf16 the weights that do not learn, which autocast would convert at every step."""
+    from peft.tuners.lora import LoraLayer
+
     for parameter in model.parameters():
         if not parameter.requires_grad:
             parameter.data = parameter.data.bfloat16()
@@ -112,6 +123,8 @@ def halve_frozen(model: torch.nn.Module) -> None:
 
 def merge_lora(model: torch.nn.Module) -> None:
     """Fold the adapters into the base weights, leaving plain linear layers."""
+    from peft.tuners.lora import LoraLayer
+
     for name, module in list(model.named_modules()):
         if isinstance(module, LoraLayer):
             module.merge()

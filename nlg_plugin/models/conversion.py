@@ -1,35 +1,30 @@
 """A model for the CPU: merged, converted to CTranslate2 int8 once, and kept."""
 
-import ctypes
-import gc
 import logging
 import shutil
-import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import ctranslate2
 from filelock import FileLock
 
 from nlg_plugin.errors import NlgError, first_line
-from nlg_plugin.models.adapters import quietly
+from nlg_plugin.models.child_process import in_child_process
 from nlg_plugin.models.folder import CACHE_VARIABLE, Manifest, cache_folder, weights_digest
-from nlg_plugin.models.seq2seq import AdaptedSeq2Seq
 
 logger = logging.getLogger(__name__)
 
-
+T = TypeVar("T")
 Convert = Callable[[Path, Path], None]
-"""From a model folder, into a folder that is not there yet."""
+"""From a model folder, into a folder that is not there yet. It runs in a child process."""
 
 
 def open_translator(folder: Path) -> Any:
-    return open_converted(folder, _convert_seq2seq, ctranslate2.Translator)
+    return open_converted(folder, convert_seq2seq, ctranslate2.Translator)
 
 
-def open_converted(folder: Path, convert: Convert, engine: Callable[[str], Any]) -> Any:
+def open_converted(folder: Path, convert: Convert, engine: Callable[[str], T]) -> T:
     try:
         converted = _converted(folder, convert)
         try:
@@ -45,33 +40,10 @@ def open_converted(folder: Path, convert: Convert, engine: Callable[[str], Any])
         ) from error
 
 
-def give_back_memory() -> None:
-    """glibc keeps what a freed model took, and the next one would come on top of it."""
-    gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+def convert_seq2seq(folder: Path, target: Path) -> None:
+    from nlg_plugin.models import seq2seq_conversion
 
-
-class _MergedConverter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
-    """Converts the merged model in memory, so that no fp32 copy goes to disk."""
-
-    def __init__(self, config_folder: str, network: AdaptedSeq2Seq) -> None:
-        super().__init__(config_folder)
-        self._network = network
-
-    def load_model(self, *_: Any, **__: Any) -> Any:
-        return self._network.t5
-
-    def load_tokenizer(self, *_: Any, **__: Any) -> Any:
-        return self._network.tokenizer
-
-
-def _convert_seq2seq(folder: Path, target: Path) -> None:
-    network = AdaptedSeq2Seq.load(folder)
-    # Given the base's name, the converter would ask the hub for its newest configuration.
-    with tempfile.TemporaryDirectory() as config_folder:
-        network.t5.config.save_pretrained(config_folder)
-        _MergedConverter(config_folder, network).convert(str(target), quantization="int8")
+    seq2seq_conversion.convert(folder, target)
 
 
 def _converted(folder: Path, convert: Convert) -> Path:
@@ -85,8 +57,13 @@ def _converted(folder: Path, convert: Convert) -> Path:
             logger.info("Preparing the %s model from %s, once.", manifest.kind, manifest.base)
             partial = target.with_suffix(".part")
             shutil.rmtree(partial, ignore_errors=True)
-            with quietly():
-                convert(folder, partial)
+            in_child_process(_convert_quietly, convert, folder, partial)
             partial.rename(target)
-            give_back_memory()
     return target
+
+
+def _convert_quietly(convert: Convert, folder: Path, target: Path) -> None:
+    from nlg_plugin.models.adapters import quietly
+
+    with quietly():
+        convert(folder, target)

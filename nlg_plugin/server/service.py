@@ -1,7 +1,6 @@
 """Answers a turn within its deadline. The event loop waits for no database and no model."""
 
 import asyncio
-import gc
 import logging
 import threading
 import time
@@ -19,6 +18,7 @@ from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.shapes import likely_requests
 from nlg_plugin.rules.rule import Rule
 from nlg_plugin.server.lanes import Lanes
+from nlg_plugin.server.memory import settle_memory
 from nlg_plugin.server.metrics import Metrics
 from nlg_plugin.server.model_queue import ModelQueue, QueuedWriter
 from nlg_plugin.server.reloading import Files
@@ -117,8 +117,7 @@ class Service:
 
         def load(keywords: bool) -> Writer:
             writer = load_writer(folder, generator=not keywords, keywords=keywords)
-            gc.collect()
-            gc.freeze()  # or each full collection walks torch's objects, and stalls every reply
+            settle_memory()
             return writer
 
         writing = [path for kind, path in model_folders(folder).items() if kind != "reader"]

@@ -4,13 +4,15 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoTokenizer
 
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import Manifest
 from nlg_plugin.models.judge.encoding import judge_input
+from nlg_plugin.models.shared_bert import SharedBert, load_network
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 
@@ -30,11 +32,10 @@ class Judged:
 class Scorer(torch.nn.Module):
     """A cross-encoder with two outputs, true and natural."""
 
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: Manifest, encoder: SharedBert | None = None) -> None:
         super().__init__()
         self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
-        self.encoder = adapters.pretrained(AutoModel, manifest.base, manifest.revision)
-        adapters.add_lora(self.encoder, manifest.lora_rank)
+        self.encoder: Any = encoder or adapters.adapted_encoder(manifest)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, 2)
 
     def logits(self, pairs: Sequence[tuple[Content, Frame]]) -> torch.Tensor:
@@ -63,11 +64,8 @@ class Judge:
     @classmethod
     def load(cls, folder: Path) -> "Judge":
         manifest = Manifest.read(folder, "judge")
-        scorer = Scorer(manifest)
-        adapters.load_weights(scorer, folder)
-        adapters.merge_lora(scorer)
         threshold = DEFAULT_THRESHOLD if manifest.threshold is None else manifest.threshold
-        return cls(scorer.to(adapters.pick_device()).eval(), threshold)
+        return cls(load_network(Scorer, manifest, folder), threshold)
 
     @torch.inference_mode()
     def beliefs(self, content: Content, frames: Sequence[Frame]) -> list[float]:

@@ -3,16 +3,14 @@
 import logging
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-
-from tqdm import tqdm
 
 from nlg_plugin.models.disk_cache import DiskCache
 from nlg_plugin.models.folder import Manifest, cache_folder, weights_digest
 from nlg_plugin.models.phrases import encoding
-from nlg_plugin.models.phrases.encoding import MOST_COLUMNS, MOST_OUTPUT_TOKENS, Wording
+from nlg_plugin.models.phrases.encoding import MOST_COLUMNS, Wording
 from nlg_plugin.profile.sheet import Sampled, Sheet
 
 logger = logging.getLogger(__name__)
@@ -22,7 +20,6 @@ _CUES_AT_ONCE = 4
 _ALWAYS_SEEN = 2
 
 Answers = list[tuple[str, float]]
-Search = Callable[[str, Sequence[str], int], list[Answers]]
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class Drawn:
 
 
 class PhraseModel:
-    """It runs on the CPU in int8, and is in memory only while it drafts."""
+    """It runs on the CPU in int8, in a child process that ends with the table."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._manifest = folder, Manifest.read(folder, "phrases")
@@ -45,10 +42,7 @@ class PhraseModel:
         key = (sheet.digest, _BEAM, _ROW_BEAM, MOST_COLUMNS)
         with self._lock:
             if (answers := self._cache.get(key)) is None:
-                from nlg_plugin.models.conversion import give_back_memory
-
                 answers = self._draw(sheet)
-                give_back_memory()
                 self._cache.put(key, answers)
         for_row, *for_columns = answers
         first = dict(list(sheet.columns.items())[:MOST_COLUMNS])
@@ -61,48 +55,29 @@ class PhraseModel:
         )
 
     def _draw(self, sheet: Sheet) -> list[Answers]:
+        from nlg_plugin.models.adapters import shared_tokenizer
+        from nlg_plugin.models.phrases.cpu_engine import Search, run_searches
+
         columns = list(sheet.columns.values())
-        search = self._load()
+        tokenizer = shared_tokenizer(self._manifest.base, self._manifest.revision)
+
+        def search(seen: list[Sampled], cues: Iterable[str], beam: int) -> Search:
+            source = tokenizer.tokenize(encoding.table_input(sheet.table, seen))
+            return Search([*source, tokenizer.eos_token], [*map(tokenizer.tokenize, cues)], beam)
+
+        searches = [search(columns[:MOST_COLUMNS], [encoding.ROW_CUE], _ROW_BEAM)]
+        for seen, asked in _parts(columns):
+            searches.append(search(seen, map(encoding.column_cue, asked), _BEAM))
         is_table = len(sheet.rows) > 1 or len(columns) > _CUES_AT_ONCE
         if is_table:
             logger.info("Drafting the words of %.80r. This happens once.", sheet.table)
-        source = encoding.table_input(sheet.table, columns[:MOST_COLUMNS])
-        answers = search(source, [encoding.ROW_CUE], _ROW_BEAM)
-        hidden = None if is_table else True  # None shows it on a terminal
-        with tqdm(total=len(columns), unit=" columns", leave=False, disable=hidden) as bar:
-            for seen, asked in _parts(columns):
-                cues = list(map(encoding.column_cue, asked))
-                answers += search(encoding.table_input(sheet.table, seen), cues, _BEAM)
-                bar.update(len(asked))
-        return answers
-
-    def _load(self) -> Search:
-        from nlg_plugin.models.adapters import shared_tokenizer
-        from nlg_plugin.models.conversion import open_translator
-
-        tokenizer = shared_tokenizer(self._manifest.base, self._manifest.revision)
-        translator = open_translator(self._folder)
-
-        def search(source: str, cues: Sequence[str], beam: int) -> list[Answers]:
-            starts = [tokenizer.tokenize(cue) for cue in cues]
-            results = translator.translate_batch(
-                [[*tokenizer.tokenize(source), tokenizer.eos_token]] * len(cues),
-                target_prefix=starts,
-                beam_size=beam,
-                num_hypotheses=beam,
-                length_penalty=0,
-                return_scores=True,
-                max_decoding_length=MOST_OUTPUT_TOKENS,
-            )
-            return [
-                [
-                    (tokenizer.convert_tokens_to_string(tokens[len(start) :]), math.exp(score))
-                    for tokens, score in zip(result.hypotheses, result.scores, strict=True)
-                ]
-                for start, result in zip(starts, results, strict=True)
+        return [
+            [
+                (tokenizer.convert_tokens_to_string(tokens), math.exp(score))
+                for tokens, score in some
             ]
-
-        return search
+            for some in run_searches(self._folder, searches, with_bar=is_table)
+        ]
 
 
 def _parts(columns: list[Sampled]) -> Iterator[tuple[list[Sampled], list[Sampled]]]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torchcrf import CRF
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoTokenizer
 
 from nlg_plugin.models import adapters
 from nlg_plugin.models.folder import TRIPLES, Manifest
@@ -20,6 +21,7 @@ from nlg_plugin.models.planner.ordering import (
     open_labels,
 )
 from nlg_plugin.models.planner.predicate_scores import PredicateScores
+from nlg_plugin.models.shared_bert import SharedBert, load_network
 from nlg_plugin.profile.facts import Content, Plan
 from nlg_plugin.profile.triples import is_graph
 
@@ -32,12 +34,11 @@ class Planner(torch.nn.Module):
 
     max_facts = MAX_KEYS
 
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: Manifest, encoder: SharedBert | None = None) -> None:
         super().__init__()
         self.reads_graphs = manifest.input == TRIPLES
         self.tokenizer = adapters.pretrained(AutoTokenizer, manifest.base, manifest.revision)
-        self.encoder = adapters.pretrained(AutoModel, manifest.base, manifest.revision)
-        adapters.add_lora(self.encoder, manifest.lora_rank)
+        self.encoder: Any = encoder or adapters.adapted_encoder(manifest)
         self.head = torch.nn.Linear(self.encoder.config.hidden_size, MAX_KEYS + 1)
         self.crf = CRF(MAX_KEYS + 1, batch_first=True)
         if manifest.crf is False:  # with no transition scores, each key is labelled on its own
@@ -48,10 +49,7 @@ class Planner(torch.nn.Module):
 
     @classmethod
     def load(cls, folder: Path) -> "Planner":
-        planner = cls(Manifest.read(folder, "planner"))
-        adapters.load_weights(planner, folder)
-        adapters.merge_lora(planner)
-        return planner.to(adapters.pick_device()).eval()
+        return load_network(cls, Manifest.read(folder, "planner"), folder)
 
     def emissions(self, contents: Sequence[Content]) -> tuple[torch.Tensor, torch.Tensor]:
         """Label scores `(batch, keys, labels)` and their mask `(batch, keys)`.
