@@ -9,6 +9,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.server.memory import give_back_memory
 from nlg_plugin.server.metrics import Metrics
 from nlg_plugin.server.threads import Threads
 from nlg_plugin.server.wording_cache import WordingCache
@@ -101,6 +102,7 @@ class ModelQueue:
             self._moved_at = time.monotonic()
             done = self._pending.pop(request.shape)
         done.set_result(None)
+        give_back_memory()
 
     def _keep(self, key: object, draft: Draft) -> None:
         with self._lock:

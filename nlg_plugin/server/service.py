@@ -18,7 +18,7 @@ from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.shapes import likely_requests
 from nlg_plugin.rules.rule import Rule
 from nlg_plugin.server.lanes import Lanes
-from nlg_plugin.server.memory import settle_memory
+from nlg_plugin.server.memory import settle_memory, share_one_heap
 from nlg_plugin.server.metrics import Metrics
 from nlg_plugin.server.model_queue import ModelQueue, QueuedWriter
 from nlg_plugin.server.reloading import Files
@@ -37,6 +37,7 @@ _PING_SECONDS = 1.0
 
 class Service:
     def __init__(self, settings: Settings) -> None:
+        share_one_heap()
         self.settings, self.files, self.metrics = settings, Files(settings), Metrics()
         self._lanes = Lanes()
         self._stopped, self._warm = threading.Event(), threading.Event()

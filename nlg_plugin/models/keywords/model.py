@@ -46,5 +46,6 @@ class KeywordModel:
             )
             for sentence in sentences
         ]
-        words, tags = self.network.surprisal(examples)
-        return list((-(words + tags).sum(1)).tolist())
+        batches = (examples[at : at + _BATCH] for at in range(0, len(examples), _BATCH))
+        scored = map(self.network.surprisal, batches)
+        return [p for words, tags in scored for p in (-(words + tags).sum(1)).tolist()]
