@@ -45,7 +45,7 @@ class Peaks:
 
     def _watch(self) -> None:
         while True:
-            time.sleep(0.05)
+            time.sleep(0.1)
             with suppress(OSError):
                 for server in children(os.getpid()):
                     # Until it has run its own program, a child shows its parent's memory.

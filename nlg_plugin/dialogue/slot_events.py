@@ -123,7 +123,7 @@ def _replay(
 def _is_commanded(event: dict[str, Any], message: dict[str, Any]) -> bool:
     """Where the event does not say, or names NLU, the message's commands tell."""
     if (filled_by := event.get("filled_by")) not in (None, "NLU"):
-        return filled_by != _CUSTOM
+        return bool(filled_by != _CUSTOM)
     commands = _commands(message)
     corrections = (c.get("corrected_slots") for c in commands_of(commands, "correct slot"))
     corrected = [slot for listed in corrections if isinstance(listed, list) for slot in listed]

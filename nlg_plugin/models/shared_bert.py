@@ -48,7 +48,7 @@ class SharedBert:
         states = self._norm("embeddings", words + types + places)
         for layer in _layers(self.config):
             states = self._layer(layer, states, attention_mask.bool()[:, None, None])
-        return BaseModelOutput(last_hidden_state=states)  # type: ignore[arg-type]
+        return BaseModelOutput(last_hidden_state=states)
 
     def _layer(self, layer: str, states: Tensor, mask: Tensor) -> Tensor:
         heads = (self.config.num_attention_heads, -1)
