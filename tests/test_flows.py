@@ -228,7 +228,7 @@ def test_an_undone_sign_in_does_not_vouch_for_a_commands_value(bot, domain):
 
 
 @any_domain
-@pytest.mark.parametrize("way", ["correction", "agent", "own session start"])
+@pytest.mark.parametrize("way", ["correction", "agent", "intent", "own session start"])
 def test_a_commands_value_is_known_where_the_event_does_not_say_so(bot, domain, way):
     talk = bot(rules=OWNED, domain=domain).hear("I meant South")
     if way == "correction":
@@ -238,9 +238,12 @@ def test_a_commands_value_is_known_where_the_event_does_not_say_so(bot, domain, 
     elif way == "agent":
         talk.events.append({"event": "agent_started"})
         talk.act(branch="south")
+    elif way == "intent":
+        talk.hear("the other one", branch="south").message["commands"] = []
     else:
         new_session(talk.hear("south", branch="south"), keeps_events=True, by="CUSTOM")
-    next(e for e in talk.events if e["event"] == "slot")["filled_by"] = None
+    first = next(event for event in talk.events if event["event"] == "slot")
+    first["filled_by"] = "NLU" if way == "intent" else None
     assert stock(talk) == []
 
 

@@ -27,6 +27,9 @@ class Setter(Enum):
     CODE = auto()
 
 
+_BY_CODE = (Setter.CODE, Setter.COPY)
+
+
 @dataclass(frozen=True)
 class SlotEvents:
     """`setters` is for each slot's last value that was not empty.
@@ -66,7 +69,7 @@ def read_slot_events(events: Sequence[Any], slots: Iterable[str], *, has_stack: 
         untraced.discard(name)
         if texts_of(value):
             setters[name] = setter
-        if setter in (Setter.CODE, Setter.COPY) and (texts_of(value) or name in from_code):
+        if setter in _BY_CODE and (texts_of(value) or name in from_code):
             from_code[name] = value
     said = (event for event in every if event["event"] == "user")
     names = frozenset(name for event in said for name, _ in _entities(event) or ())
@@ -111,6 +114,8 @@ def _replay(
                 setter = Setter.COMMAND
             elif last:
                 setter = _setter(name, value, message, requested, follows_message=last == "user")
+                if setter in _BY_CODE and event.get("filled_by") == "NLU":
+                    setter = Setter.COMMAND  # an intent's mapping, or a value in another form
             else:
                 origin = origins.get((name, texts), Setter.CODE if is_custom else None)
                 setter = traced.get(id(event), origin)
