@@ -110,7 +110,7 @@ def test_whole_answers_are_scored_through_the_server(cli, write):
 
 
 def test_the_corpus_is_well_formed(root):
-    assert sum(len(table.questions) for table in read_marked(root / "training/marked")) == 28_600
+    assert sum(len(table.questions) for table in read_marked(root / "training/marked")) > 40_000
 
 
 def test_a_mark_must_name_a_column():

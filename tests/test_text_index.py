@@ -10,17 +10,18 @@ PEOPLE = (
     "INSERT INTO people VALUES (1, 'Ada Lovelace', 'London', 'a'), (2, 'Alan Turing', 'Wilmslow',"
     " 'a'), (3, 'Grace Hopper', 'Arlington', 'b')",
 )
+VIRTUAL = "CREATE VIRTUAL TABLE words USING"
 FILLED = "INSERT INTO words (words) VALUES ('rebuild')"
 INDEXES = {
     "sqlite": [
-        ("CREATE VIRTUAL TABLE words USING fts5(\"full name\", content='people')", FILLED),
-        ('CREATE VIRTUAL TABLE words USING FTS5("full name", content=people, content_rowid=id)', FILLED),
+        (f"{VIRTUAL} fts5(\"full name\", content='people')", FILLED),
+        (f'{VIRTUAL} FTS5("full name", content=people, content_rowid=id)', FILLED),
     ],
     "postgresql": [
         ("CREATE INDEX ON people USING gin (to_tsvector('english', \"full name\"))",),
         ("CREATE EXTENSION pg_trgm", 'CREATE INDEX ON people USING gin ("full name" gin_trgm_ops)'),
     ],
-}  # fmt: skip
+}
 RULE = "rules: [{response: a, table: people, where: {full name: v, team: {value: a}}, focus: town}]"
 
 
