@@ -5,7 +5,6 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nlg_plugin.dialogue.access import open_access
 from nlg_plugin.dialogue.asking import best_answer, fittest
 from nlg_plugin.dialogue.choices import with_choice
 from nlg_plugin.dialogue.entity_groups import MOST_GROUPS, turns_by_group
@@ -107,14 +106,8 @@ class Pipeline:
                 rows = kb.within(profile, constant_scope(rule, self.rules, profile))
                 samples = rows.samples(are_private=profile.is_private)
                 return from_supplied_rows(rule, turn, samples, sheets_of(kb, self.rules, rule))
-            if rule.peers:
-                peers, declared = self.rules.peers_of(rule), self.domain.declared
-                _, best = fittest(kb, peers, self.rules, turn, declared, self.readers)
-                return best if isinstance(best, Message) else best.message()
-            access = open_access(kb, rule, self.rules, turn, self.domain.declared)
-            if isinstance(access, Message):
-                return access
-            return TableAnswer(access, turn, self.readers).message()
+            best = self._fittest(kb, self.rules.peers_of(rule), turn)
+            return best if isinstance(best, Message) else best.message()
 
         return self._database().read(answer, deadline)
 
@@ -158,12 +151,13 @@ class Pipeline:
             return saying("no_more", "no_row")
 
         def answer(kb: Snapshot) -> Message:
-            access = open_access(kb, rule, self.rules, turn, self.domain.declared)
-            if isinstance(access, Message):
-                return access
-            return TableAnswer(access, turn, self.readers).more(place)
+            best = self._fittest(kb, [rule], turn)
+            return best if isinstance(best, Message) else best.more(place)
 
         return self._database().read(answer, deadline)
+
+    def _fittest(self, kb: Snapshot, peers: list[Rule], turn: Turn) -> TableAnswer | Message:
+        return fittest(kb, peers, self.rules, turn, self.domain.declared, self.readers)[1]
 
     def _database(self) -> KnowledgeBase:
         if self.kb is None:

@@ -93,9 +93,7 @@ def _record(line: bytes) -> dict[str, Any]:
 @options.device
 @options.no_models
 @click.option("--host", default="127.0.0.1", show_default=True, help="Address to listen on.")
-@click.option(
-    "--port", default=5056, show_default=True, type=click.IntRange(0, 65535), help="Port."
-)
+@options.port("Port.")
 @click.option(
     "--workers", default=1, show_default=True, type=click.IntRange(1, 64), help="Processes."
 )

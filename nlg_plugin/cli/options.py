@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from nlg_plugin.errors import NlgError
 from nlg_plugin.models.device import DEVICE_VARIABLE, DEVICES
 
 PATH = click.Path(path_type=Path)
+SERVING_PORT = 5056
 
 db = click.option(
     "--db",
@@ -42,6 +44,14 @@ device = click.option(
     "--device", type=click.Choice(DEVICES), callback=_choose_device, expose_value=False,
     help="Where the models run.  [default: auto]",
 )  # fmt: skip
+
+
+def port(
+    text: str, *, may_be_any: bool = True
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """With `may_be_any`, 0 lets the system pick one."""
+    ports = click.IntRange(0 if may_be_any else 1, 65535)
+    return click.option("--port", default=SERVING_PORT, show_default=True, type=ports, help=text)
 
 
 def make_folder(out: Path) -> None:

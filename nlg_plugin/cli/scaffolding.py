@@ -21,13 +21,7 @@ from nlg_plugin.errors import NlgError
     default=".",
     help="Folder to write to.  [default: this one]",
 )
-@click.option(
-    "--port",
-    default=5056,
-    show_default=True,
-    type=click.IntRange(1, 65535),
-    help="Port that `serve` will use.",
-)
+@options.port("Port that `serve` will use.", may_be_any=False)
 @click.option("--calm", is_flag=True, help="Write flows for Rasa Pro, in place of intents.")
 def init(
     files: tuple[Path, ...],
@@ -61,8 +55,9 @@ def init(
         )
     domain = "." if calm else "domain.yml"
     serve = f"nlg-plugin serve{' --db URL' * bool(db)} --rules nlg_rules.yml --domain {domain}"
+    serve += "" if port == options.SERVING_PORT else f" --port {port}"
     click.echo(f"Wrote a Rasa project to {folder}. In that folder, run each in its own terminal:")
-    click.echo(f"  {serve}{f' --port {port}' * (port != 5056)}\n  rasa train && rasa shell")
+    click.echo(f"  {serve}\n  rasa train && rasa shell")
     if calm:
         click.echo("Rasa Pro needs its licence, and a key for the LLM that config.yml chooses.")
 

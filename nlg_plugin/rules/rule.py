@@ -146,6 +146,9 @@ class RuleSet:
         return any(rule.reads_question for rule in self.rules)
 
     def peers_of(self, rule: Rule) -> list[Rule]:
+        """A rule for each of its tables."""
+        if not rule.peers:
+            return [rule]
         key = rule.origin, rule.response, rule.intents, rule.flows, rule.peers
         return [r for r in self.rules if (r.origin, r.response, r.intents, r.flows, r.peers) == key]
 
