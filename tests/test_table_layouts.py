@@ -50,7 +50,8 @@ def test_a_header_of_several_rows_gives_one_name_a_column(load, header, columns)
     [
         "shop,city,net,gross\nElm,Oslo,NA,NA\n" + SHOPS,
         "shop,city,net,gross\nElm,Oslo,closed,closed\n" + SHOPS,
-        "shop,city,net,gross\nElm,,,\n" + SHOPS,
+        "id,shop,net\nS1,Elm,4\nS2,,\nS3,Oak,9\nS4,,\n",
+        "item,price\nPen,3\nBlue ink,\nPad,9\nNib,\n",
         "shop,city,net,gross\n,Oslo,NA,3\n" + SHOPS,
         "unit,grams\nkg,1000\ng,1\noz,28\n",
         "item,unit,price\nRice,kg,NA\nOil,l,4\nSalt,g,2\n",
@@ -186,10 +187,26 @@ def test_a_pivot_table(cli, write, load):
     assert "delete the headings" in cli("kb", "load", long, "--headings", "drop", fails=True)
 
 
-def test_one_lone_cell_is_a_row_with_a_notice(load, caplog):
-    text = HEADER + OSLO + "Italy,,,\n" + ROME
-    assert load(text) == text
-    assert "t.csv:4: loaded 'Italy' as a row" in caplog.text
+@pytest.mark.parametrize(
+    "above, lone, below",
+    [
+        (HEADER + OSLO, "Italy,,,\n", ROME),
+        (HEADER + OSLO, ",closed in May,,\n", ROME),
+        (HEADER, "Norway\n", OSLO),
+        (HEADER + OSLO, "Figures are before tax\n", ""),
+        (REGIONS, "OVERSEAS,\n", "West,5\n"),
+        (REGIONS, "The rest of these are estimates\n", "West,5\n"),
+        (REGIONS, "Note: estimated\n", "West,5\n"),
+        ("id,shop,net\n1,Elm,4\n", "2024,,\n", "2,Oak,9\n"),
+        ("year,sales\n2019,4\n", "Forecast,\n", "2020,9\n"),
+    ],
+)
+def test_one_lone_cell_is_asked_about(cli, write, load, above, lone, below):
+    text, line = above + lone + below, above.count("\n") + 1
+    message = cli("kb", "load", write("t.csv", text), fails=True)
+    assert f"t.csv:{line}:" in message and "--headings drop" in message
+    assert load(text, "--headings", "drop") == above + below
+    assert lone.strip(",\n") in load(text, "--headings", "keep", "--replace")
 
 
 @pytest.mark.parametrize(

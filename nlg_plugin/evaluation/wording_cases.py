@@ -54,7 +54,7 @@ def read_tables(path: Path, folder: Path) -> list[MeasuredTable]:
 def serve(table: MeasuredTable, writer: Writer, *, with_hints: bool) -> Iterator[Served]:
     """Each case as a rule of its own, asked as Rasa would ask."""
     kb = KnowledgeBase("sqlite://", create=True)
-    with open_table(table.file) as source:
+    with open_table(table.file, headings="keep") as source:
         kb.load(table.name, source)
     rows = kb.read(lambda snapshot: snapshot.as_stored(table.name).first_rows())
     rules = [
