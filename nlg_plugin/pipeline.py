@@ -35,6 +35,8 @@ from nlg_plugin.wording.writer import Writer
 
 logger = logging.getLogger(__name__)
 
+_KEPT = ("unused", "namesakes", "namesake_shares")  # after a rule's own words too
+
 Body = dict[str, Any]
 """A reply as Rasa takes it."""
 
@@ -127,9 +129,7 @@ class Pipeline:
         if self.approved_only and not rule.describes:
             message = _without_description(message, writer)
         if reply := _overridden(rule, message):
-            asides = [
-                one.text(self.rules.sentences) for one in message.closing if one.key == "unused"
-            ]
+            asides = [one.text(self.rules.sentences) for one in message.closing if one.key in _KEPT]
             return replace(reply, text=" ".join([reply.text, *asides])).to_rasa()
         reply = self._reply(message, writer)
         # The domain's response beats a bare list of keywords.

@@ -217,13 +217,15 @@ NUMBERS = [
         "Track, where: {Playlist.Name: x}, focus: Milliseconds, aggregate: average",
         "Music",  # two playlists have this name, and the same tracks
         "SELECT count(*), avg(Milliseconds) FROM Track"
-        f" WHERE TrackId IN (SELECT TrackId FROM {LISTED} WHERE p.Name = :x)",
+        f" WHERE TrackId IN (SELECT TrackId FROM {LISTED} WHERE p.Name = :x);"
+        f"SELECT avg(Milliseconds) FROM {LISTED} WHERE p.Name = :x GROUP BY PlaylistId",
     ),
     Case(
         "Playlist, where: {Name: x}, focus: Track.UnitPrice, aggregate: sum",
         "TV Shows",
         "SELECT count(*), sum(UnitPrice) FROM Track"
-        f" WHERE TrackId IN (SELECT TrackId FROM {LISTED} WHERE p.Name = :x)",
+        f" WHERE TrackId IN (SELECT TrackId FROM {LISTED} WHERE p.Name = :x);"
+        f"SELECT sum(UnitPrice) FROM {LISTED} WHERE p.Name = :x GROUP BY PlaylistId",
     ),
     Case(
         "Artist, where: {Name: x}, focus: Track.Milliseconds, aggregate: max",

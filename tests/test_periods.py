@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from bots import bot_with, execute
+from club import club, said
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -115,3 +116,45 @@ def test_an_unknown_time_zone(cast):
         NlgError, match=r"rules.yml:1: unknown time zone 'Europe/Olso'; did you mean"
     ):
         bot_with("time_zone: Europe/Olso\nrules: []")
+
+
+SPENT = "table: orders, aggregate: sum, focus: total"
+
+
+@pytest.mark.parametrize(
+    "where", ["", ", where: {id: order}", ", where: {status: x}", ", where: {member_id: me}"]
+)
+def test_a_total_takes_the_questions_period(where):
+    bot = club(SPENT + where, member=1)
+    bot.say("how much was order 101", "a", order="101")
+    for period, text in [
+        ("in 2019", "The total of your two orders placed in 2019 is 125."),
+        ("since 2020", "The total of your order placed no earlier than 2020 is 26."),
+        ("in 2017", "I found no orders of yours placed in 2017."),
+    ]:
+        assert said(bot, f"how much did I spend {period}") == text
+
+
+def test_a_period_beside_an_entity():
+    bot = club(SPENT + ", where: {products.name: x}")
+    assert said(bot, "sales of Lamp in 2019", x="Lamp").endswith(" is 13.")
+    assert said(bot, "sales of Yesterday", x="Yesterday").endswith(" is 5.")
+
+
+def test_of_two_dates_the_question_picks_one_or_else_the_first_serves():
+    bot = club("table: orders, count: true")
+    assert said(bot, "how many orders shipped in 2018") == "I found no orders shipped in 2018."
+    assert said(bot, "how many orders in June 2021") == "I found 1 order placed in June 2021."
+
+
+def test_a_period_does_not_stand_for_a_name():
+    bot = club(SPENT + ", where: {products.name: x}")
+    assert said(bot, "how much was spent in 2019") == "Which product do you mean?"
+    bot.say("sales of Tent", "a", x="Tent")
+    assert said(bot, "how much was spent in 2022").startswith("I couldn't find anything with ")
+
+
+def test_a_period_with_no_date_to_test_is_owned_up_to():
+    bot = club("table: members, where: {name: x}, aggregate: sum, focus: orders.total")
+    text = said(bot, "what did Bo Ek spend in 2018", x="Bo Ek")
+    assert text.endswith(' is 103. I didn\'t take "in 2018" into account.')

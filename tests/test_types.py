@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 
 from nlg_plugin.english.dates import read_duration, read_moment, read_time
 from nlg_plugin.english.numbers import read_number
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.inference import infer_type
+from nlg_plugin.profile.profile import Profile
+from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.values import ColumnHint
 
 
@@ -110,3 +113,13 @@ def test_any_text_is_read_as_one_thing_or_not_at_all(text):
     elif kind.family in readers and not kind.decimal_comma:
         assert readers[kind.family](text)
     assert not kind.has_size or kind.size(text) is not None
+
+
+def test_a_marker_among_numbers_is_no_sample():
+    types = {
+        "code": infer_type("code", ["NA", "NO"]),
+        "price": infer_type("price", ["NA", "1", "2"]),
+    }
+    rows = [{"code": "NA", "price": "NA"}]
+    samples = Samples(rows, Profile(TableHints("t"), types), are_private=False)
+    assert samples.cells == [{"code": "NA", "price": None}]

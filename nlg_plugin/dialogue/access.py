@@ -1,7 +1,7 @@
 """Settles what one turn may read of a table, before any of the user's words are looked at."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -37,6 +37,7 @@ class Access:
     bound: tuple[Condition, ...]
     open_holes: Mapping[Hole, Open]
     has_key: bool  # the user typed a hidden column's value, such as a PIN
+    on_table: Callable[[str], Iterator["Access"]]  # what each rule on a table has in this turn
 
     @property
     def said_conditions(self) -> tuple[Condition, ...]:
@@ -88,7 +89,12 @@ def open_access(
         sheets = sheets_of(kb, rules, rule)
     except Incomparable as error:
         return declined(error, rule, profile, scope)
-    return Access(rule, rows, samples, sheets, tuple(bound), open_holes, has_key)
+
+    def on_table(table: str) -> Iterator[Access]:
+        opened = (open_access(kb, other, rules, turn, declared) for other in rules.on(table))
+        return (access for access in opened if isinstance(access, Access))
+
+    return Access(rule, rows, samples, sheets, tuple(bound), open_holes, has_key, on_table)
 
 
 def declined(error: Incomparable, rule: Rule, profile: Profile, scope: Scope) -> Message:

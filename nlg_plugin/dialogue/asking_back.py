@@ -69,7 +69,10 @@ class AskingBack:
 
     def _which_one(self, given: Given, found: Found) -> Message | Given | None:
         query, subject = found.query, self._profile.subject
-        is_of_all = query.counts or query.aggregate or query.sort
+        # A button brings back only the row, so the rule itself must say what to total.
+        is_merged = any(merged.column == subject for merged in found.namesakes)
+        is_merged = is_merged and self._rule.summarises and not query.comparisons
+        is_of_all = (query.counts or query.aggregate or query.sort) and not is_merged
         is_search = self._rule.reads_question and query.comparisons
         if found.total < 2 or len(query.sought.get(subject, ())) != 1 or is_of_all or is_search:
             return None

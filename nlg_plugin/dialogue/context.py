@@ -9,7 +9,9 @@ from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.carrying import carried_over
 from nlg_plugin.dialogue.history import Spoken, values_when_spoken
 from nlg_plugin.dialogue.hole_conditions import from_message, from_slot
+from nlg_plugin.dialogue.latest import at_end, read_end
 from nlg_plugin.dialogue.lookup import Conditions, Given
+from nlg_plugin.dialogue.periods import Periods
 from nlg_plugin.dialogue.texts import texts_of
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.understood import as_read
@@ -18,6 +20,7 @@ from nlg_plugin.english.grammar import content_stems, words_of
 from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message, saying
+from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.query.query import (
     Condition,
     Incomparable,
@@ -46,6 +49,7 @@ _LONGEST_TEXT = 2000
 class Context:
     access: Access
     turn: Turn
+    periods: Periods
     # The question is read only if the rule's values need it.
     reader: Callable[[], QuestionReader]
     reading: Callable[[], Reading]
@@ -58,22 +62,41 @@ class Context:
         fresh = tuple(self._fresh())
         if picked := self.picked:
             return Given(self._query(overlaid(fresh, picked)))
-        if rule.holes and all(filling.fresh for filling in access.open_holes.values()):
+        period = self.periods.conditions(fresh, self.reading) if rule.holes else ()
+        given = self._gathered((*fresh, *period))
+        if isinstance(given, Given) and (end := read_end(access, self.turn)):
+            given = at_end(given, end, access, self.turn)
+        if isinstance(given, Message):
+            return given
+        query, holes = given.query, {hole.column for hole in rule.holes}
+        if any(c not in period or c.column in holes for c in query.conditions):
+            return given
+        if given.context and period and not access.bound:
+            # With no rows in the period, the context must not yield to everybody's.
+            return Given(replace(query, conditions=overlaid(given.context, period)))
+        return given if given.context or self._needs_no_value(query) else self._which_value()
+
+    def _needs_no_value(self, query: Query) -> bool:
+        """Under a rule with entities, a period alone will do among rows that are bound already."""
+        access, rule = self.access, self.access.rule
+        if rule.holes:
+            has_bound = len(access.open_holes) < len(rule.holes) or bool(
+                query.conditions and access.bound
+            )
+            return not access.open_holes or (has_bound and not access.has_key)
+        is_of_all = _is_of_all(query) or (self.reading().is_of_all and not rule.focus)
+        return bool(access.rows.scope.conditions or is_of_all)
+
+    def _gathered(self, fresh: Conditions) -> Given | Message:
+        if not self.access.rule.holes:
+            return self._from_question()
+        if all(filling.fresh for filling in self.access.open_holes.values()):
             return Given(self._query(fresh))
         if collected := self._collected():
-            given = self._in_flow(fresh, collected)
-        elif rule.holes and self._slots_are_this_turns():
-            given = Given(self._query(fresh), self._remembered())
-        else:
-            given = self._with_holes(fresh) if rule.holes else self._from_question()
-        if isinstance(given, Message) or given.query.conditions or given.context:
-            return given
-        if rule.holes:
-            is_enough = not access.has_key and len(access.open_holes) < len(rule.holes)
-        else:
-            is_of_all = _is_of_all(given.query) or (self.reading().is_of_all and not rule.focus)
-            is_enough = bool(access.rows.scope.conditions or is_of_all)
-        return given if is_enough else self._which_value()
+            return self._in_flow(fresh, collected)
+        if self._slots_are_this_turns():
+            return Given(self._query(fresh), self._remembered())
+        return self._with_holes(fresh)
 
     @property
     def picked(self) -> Conditions:
@@ -214,7 +237,10 @@ class Context:
             return referred
         if not query.conditions and not reading.reference and self._has_new_topic(reading):
             return self._which_value()
-        return Given(query, self._remembered())
+        # A total for a period is not one of the order that was last spoken of.
+        is_of_all = is_identifier(self._subject) and self.periods.conditions((), self.reading)
+        earlier = (c for c in self._remembered() if not (is_of_all and c.column == self._subject))
+        return Given(query, tuple(earlier))
 
     def _from_question(self) -> Given | Message:
         rule, reading = self.access.rule, self.reading()
@@ -268,10 +294,13 @@ class Context:
     def _referred(self, reading: Reading, query: Query) -> Given | Message | None:
         """The row of an earlier reply that the question is about, if it is about one."""
         spoken, reference, rule = self.spoken, reading.reference, self.access.rule
-        if spoken and spoken.pending is not None and (chosen := _chosen(spoken, query)):
+        typed = query if query.sought else reading.query  # which may be of no hole's column
+        if spoken and spoken.pending is not None and (chosen := _chosen(spoken, typed)):
             return Given(self._query(seeking({column: [cell] for column, cell in chosen.items()})))
         if self._subject in query.sought:
             return None
+        if read_end(self.access, self.turn):
+            return Given(query)
         by_place = reference is not None and reference.kind == "place"
         is_new = bool(query.conditions or query.sort != rule.sort)
         if not spoken or not spoken.rows:

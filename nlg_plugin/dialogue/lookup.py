@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.hole_conditions import from_slot
+from nlg_plugin.dialogue.namesakes import merged_namesakes
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.word_index import best_of
 from nlg_plugin.kb.sources import id_of
@@ -61,6 +62,8 @@ class Finder:
         found = self._spelt_right(query, both)
         if (found.has_none or not found.rows) and fresh and both != alone:
             found = self._spelt_right(query, alone)
+        if merged := merged_namesakes(self._rows, found):
+            found = replace(found, namesakes=merged)
         if rule.text and found.total == 1 and not (query.counts or query.aggregate):
             columns = self._rows.profile.columns
             names = (*columns, *rule.outside_values(columns))

@@ -10,8 +10,11 @@ from nlg_plugin.dialogue.carrying import links_record
 from nlg_plugin.dialogue.context import Context
 from nlg_plugin.dialogue.history import search_record
 from nlg_plugin.dialogue.hole_conditions import unused
+from nlg_plugin.dialogue.latest import without_end
 from nlg_plugin.dialogue.lookup import Finder, Given
 from nlg_plugin.dialogue.paging import Place
+from nlg_plugin.dialogue.periods import Periods
+from nlg_plugin.dialogue.second_reading import confirmed
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.turn_values import missing_value, voice_of
 from nlg_plugin.dialogue.understood import Readers, repeated
@@ -22,6 +25,7 @@ from nlg_plugin.models.focus.model import Focus
 from nlg_plugin.models.reader.marks import Aim
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import Found, is_contest
+from nlg_plugin.planning.groups import namesake_lines
 from nlg_plugin.planning.message import Message, line, saying
 from nlg_plugin.planning.sentences import message_for
 from nlg_plugin.query.query import TOTAL, Incomparable, Query, Result, Row, overlaid
@@ -40,7 +44,7 @@ class TableAnswer:
         self._access, self._turn, self._models = access, turn, models
         self._rule, self._scope, self.profile = access.rule, access.rows.scope, access.rows.profile
         self._finder = Finder(access, turn, models.focus.knows)
-        self._asking = AskingBack(access, turn)
+        self._asking, self._periods = AskingBack(access, turn), Periods(access, turn)
         # Not `cached_property`: on Python 3.11 its one lock would hold up every table's requests.
         self._reader: QuestionReader | None = None
         self._reading: Reading | None = None
@@ -55,14 +59,16 @@ class TableAnswer:
 
     @property
     def reading(self) -> Reading:
-        access, (focus, trained, _) = self._access, self._models
-        if self._reading is None and trained and not self._rule.holes and not self._turn.is_command:
-            reader = TrainedReader(access.rows, access.samples, trained, focus)
-            self._reading = reader.read(self._turn.question)
         if self._reading is None:
-            preferred = {hole.column for hole in self._access.open_holes}
-            self._reading = self.reader.read(self._turn.question, preferred)
+            self._reading = self._periods.read(self._read, without_end(self._access, self._turn))
         return self._reading
+
+    def _read(self, text: str) -> Reading:
+        access, (focus, trained, _) = self._access, self._models
+        if not trained or self._rule.holes or self._turn.is_command:
+            return self.reader.read(text, {hole.column for hole in access.open_holes})
+        reading = TrainedReader(access.rows, access.samples, trained, focus).read(text)
+        return confirmed(reading, text, lambda: self.reader) if self._rule.is_settled else reading
 
     def focus(self, given: Sequence[str]) -> Focus:
         return self.reader.focus(self._turn.question, self.reading, given)
@@ -72,7 +78,9 @@ class TableAnswer:
             message = self._answer()
         except Incomparable as error:
             return declined(error, self._rule, self.profile, self._scope)
-        if self._rule.holes and (idle := unused(self._rule.holes, self._turn)) and message.trace:
+        idle = unused(self._rule.holes, self._turn) if self._rule.holes else []
+        query = message.trace.query if message.trace else None
+        if query and (idle := self._periods.passed_over(query, idle)):
             aside = line("unused", words=join_list([quoted(words) for words in idle[:3]], "or"))
             message = replace(message, closing=(*message.closing, aside))
         # Asking back changes no subject, so "it" still means what it did.
@@ -96,7 +104,9 @@ class TableAnswer:
             return declined(error, self._rule, self.profile, self._scope)
 
     def _answer(self) -> Message:
-        context = Context(self._access, self._turn, lambda: self.reader, lambda: self.reading)
+        context = Context(
+            self._access, self._turn, self._periods, lambda: self.reader, lambda: self.reading
+        )
         given = context.given()
         if isinstance(given, Message):
             return given
@@ -232,6 +242,9 @@ class TableAnswer:
     def _with_asides(self, message: Message, found: Found) -> Message:
         """No value is passed over or replaced in silence."""
         rule, is_answer = self._rule, bool(message.rows or message.plan)
+        if is_answer and found.namesakes:
+            merged = namesake_lines(found, self._access.samples)
+            message = replace(message, closing=(*message.closing, *merged))
         if not is_answer or not (found.corrected or found.lacking or rule.buttons):
             return message
         said = set() if rule.text else {cell for row in message.rows for cell in row.values()}

@@ -36,6 +36,8 @@ SENTENCES = {
     "count": "I found {total} {things}.",
     "aggregate": "The {measure} of {things} is {value}.",
     "left_out": "That leaves out {count} with no known {column}.",
+    "namesakes": "That covers {count} different {things} called {name}.",
+    "namesake_shares": "That covers {count} different {things} called {name}, with {sizes}.",
     "none": "I found no {things}.",
     "items": "{row} has {items}.",
     "yes": "Yes, {fact}",

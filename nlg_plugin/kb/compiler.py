@@ -40,6 +40,7 @@ class Job(IntEnum):
     TEXTS_LIKE = auto()  # those whose folded form fits one of two patterns
     TEXTS_BETWEEN = auto()  # those whose key is in a range
     TEXTS_INDEXED = auto()  # those that the column's text index finds
+    BEARERS = auto()  # how many rows of a column's own table pass a test of that column
     KEYS_HELD = auto()  # for each of the columns, which of some keys it holds
 
 
@@ -88,6 +89,11 @@ class Compiler:
             if job is Job.TOTALS:
                 return summing.totals(reach)
             return summing.groups(reach, shape.columns, shape.sort)
+        if job is Job.BEARERS:
+            [clause], operands = shape.clauses, (parameter(f"p{at}") for at in itertools.count())
+            test = clause_sql(clause, self.cells(clause.column), operands)
+            home = self.sources.joins.node(self.sources.path(clause.column))
+            return sa.select(sa.func.count()).select_from(home.sql).where(test)
         if job is Job.KEYS_HELD:
             keys = [parameter(f"k{at}") for at in range(KEYS_AT_ONCE)]
             held = (

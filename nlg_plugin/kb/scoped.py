@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 from nlg_plugin.kb.clauses import SIZED, Clause, clauses_of
 from nlg_plugin.kb.compiler import Compiler, Job, Shape
 from nlg_plugin.kb.connections import Transaction
+from nlg_plugin.kb.list_items import by_item, in_order
 from nlg_plugin.kb.memory import Memory
 from nlg_plugin.kb.sources import column_of, id_of
 from nlg_plugin.kb.summing import Measure
@@ -69,6 +71,8 @@ class ScopedRows:
         size = self._compiler.table.size
         if size is not None and not (conditions or values_of or self.scope.conditions):
             return size
+        if values_of and self.profile.types[values_of].family is Family.LIST:
+            return len(self.groups(Query(tuple(conditions), (values_of,))))
         if values_of:
             return self._totals(conditions, Measure(values_of)).rows
         return int(self._fetch(Shape(Job.COUNT, ()), conditions)[0][0])
@@ -78,6 +82,34 @@ class ScopedRows:
 
     def groups(self, query: Query) -> list[Group]:
         """By `query.columns`, of which the first is the group's own. Its sort may be by that."""
+        column, focus = query.columns[0], query.focus
+        if (kind := self.profile.types[column]).family is not Family.LIST:
+            return self._groups(query)
+        if not self._is_in_one_cell(column, focus, query.aggregate):
+            raise Incomparable(column, "its cells are lists; group by it only its own table's rows")
+        cells = self._groups(replace(query, columns=(column,), sort=None, limit=_ALL, offset=0))
+        items = in_order(by_item(cells, column, kind), query.sort, query.aggregate)
+        return items[query.offset :][: query.limit]
+
+    def _is_in_one_cell(self, column: str, focus: str | None, aggregate: Aggregate | None) -> bool:
+        """Whether each thing that is counted or added has one cell of the column."""
+        own, other = self.profile.path(column), self.profile.path(focus)
+        origin = self.profile.origins.get(focus or "")
+        counts_values = focus and not aggregate and not (origin and origin.identifies)
+        down = (step for at, step in enumerate(other) if own[: at + 1] != other[: at + 1])
+        up = (step for at, step in enumerate(own) if own[: at + 1] != other[: at + 1])
+        is_one = all(step.is_up for step in up) and not any(step.is_up for step in down)
+        return not focus or (is_one and not counts_values)
+
+    def bearers(self, condition: Condition) -> int:
+        """How many rows of the column's own table have its values, in the scope or not.
+
+        It is only a quick sign of whether a look-up in the scope is worth making.
+        """
+        whole = self._whole_column(self._transaction, condition.column)
+        return int(whole._fetch(Shape(Job.BEARERS, ()), [condition])[0][0])
+
+    def _groups(self, query: Query) -> list[Group]:
         measure = self._measure(query.focus, query.aggregate)
         shape = Shape(Job.GROUPS, (), query.columns, query.sort, measure=measure)
         page, count = {"limit": query.limit, "offset": query.offset}, len(query.columns)

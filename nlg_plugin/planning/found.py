@@ -24,6 +24,13 @@ class Lacking(NamedTuple):
     near: list[str]
 
 
+class Merged(NamedTuple):
+    """Different rows that have one name in `column`, each with its own share of the answer."""
+
+    column: str
+    groups: Sequence[Group]
+
+
 @dataclass(frozen=True)
 class Found:
     """The first rows that answer `query`, and their total.
@@ -42,6 +49,7 @@ class Found:
     is_tied: bool = False
     totals: Totals | None = None
     groups: Sequence[Group] = ()
+    namesakes: tuple[Merged, ...] = ()
     has_none: bool = False  # the rows are there, and what is asked of their link is not
 
     def states(self, column: str, profile: Profile) -> bool:

@@ -4,10 +4,12 @@ from decimal import Decimal
 
 from nlg_plugin.english.grammar import join_list, number_word, plural
 from nlg_plugin.planning import things, totals
-from nlg_plugin.planning.found import Found
+from nlg_plugin.planning.found import MOST_ROWS, Found
 from nlg_plugin.planning.message import Line, Message, line
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import TOTAL, Aggregate, Group
+
+_AS_NOUNS = {"lowest": "minimum", "highest": "maximum"}
 
 
 def message_for_groups(found: Found, samples: Samples) -> Message:
@@ -36,6 +38,22 @@ def message_for_groups(found: Found, samples: Samples) -> Message:
     rows = tuple(one.cells for one in shown)
     values = {"total": sizes[0], "answers": join_list(listed), group: names[0]}
     return Message(tuple(lines), rows=rows, plan=(group,), values=values)
+
+
+def namesake_lines(found: Found, samples: Samples) -> tuple[Line, ...]:
+    """Owns up to each name that stands for several rows, and gives their shares if they are few."""
+    lines, query = [], found.query
+    is_one_number = bool(query.counts or query.aggregate) and not query.group
+    for column, groups in found.namesakes[:MOST_ROWS]:
+        is_few = is_one_number and len(groups) <= MOST_ROWS
+        values = {
+            "count": number_word(len(groups)),
+            "things": plural(things.noun_for(column, samples)),
+            "name": groups[0].cells[column] or "",
+            "sizes": join_list([_size(one, found, samples) for one in groups]) if is_few else "",
+        }
+        lines.append(Line("namesake_shares" if is_few else "namesakes", values))
+    return tuple(lines)
 
 
 def _name(one: Group, group: str, samples: Samples) -> str:
@@ -81,7 +99,8 @@ def _order(found: Found, samples: Samples) -> str:
     if query.aggregate:
         end = "highest" if query.sort.descending else "lowest"
         measure = _measure(found, samples)
-        order = measure if measure.startswith(end) else f"{end} {measure}"
+        word, _, rest = measure.partition(" ")
+        order = measure if word == end else f"{end} {_AS_NOUNS.get(word, word)} {rest}"
     else:
         yours = "of your " if profile.is_owned(query.focus) else ""
         order = f"{'most' if query.sort.descending else 'fewest'} {yours}{_things(found, samples)}"

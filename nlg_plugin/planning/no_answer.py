@@ -18,7 +18,7 @@ _TIMED_BOUNDS |= {Operator.AT_LEAST: "no earlier than", Operator.AT_MOST: "no la
 
 
 def which_value(hints: TableHints, columns: Sequence[str]) -> Message:
-    names = [noun(hints, column) for column in dict.fromkeys(columns)]
+    names = [date_noun(noun(hints, column)) for column in dict.fromkeys(columns)]
     thing = hints.noun
     names = [thing if n in ("name", "title", "ID") and thing != "entry" else n for n in names]
     return saying("which_value", "missing", things=join_list(names, "or"))
@@ -79,14 +79,18 @@ def no_rows(profile: Profile, query: Query) -> Message:
 
 
 def empty_cell(hints: TableHints, columns: str | tuple[str, ...], known: Sequence[str]) -> Message:
-    labels = [noun(hints, c) for c in ([columns] if isinstance(columns, str) else columns)]
+    # A number's label has no unit: "weight", for `weight_kg`.
+    labels = [
+        noun(hints, c, hints.fact(c, "2").label)
+        for c in ([columns] if isinstance(columns, str) else columns)
+    ]
     if not known:
         return saying("empty_cells", "unknown", column=join_list(labels, "or"))
     return saying("empty_cell", "unknown", column=join_list(labels, "or"), row=join_list(known))
 
 
-def noun(hints: TableHints, column: str) -> str:
-    label = hints.column_label(column)
+def noun(hints: TableHints, column: str, label: str = "") -> str:
+    label = label or hints.column_label(column)
     return f"{label.partition(' ')[2]} status" if label.startswith(("is ", "has ")) else label
 
 
@@ -105,9 +109,12 @@ def bound(comparison: Condition, measure: str) -> str:
 def when(profile: Profile, column: str, values: Sequence[str]) -> tuple[str, str] | None:
     """ "in", "November 2026": the dates that were sought, also if they were "last month"."""
     kind = profile.types[column]
-    period = kind.period(values[0]) if kind.family is Family.DATE and len(values) == 1 else None
+    periods = [*filter(None, map(kind.period, values))] if kind.family is Family.DATE else []
+    if not periods or len(periods) < len(values):
+        return None
     day_first = profile.hints.column(column).date_style == "day-first"
-    return period.said(day_first=day_first) if period else None
+    (preposition, first), *others = (period.said(day_first=day_first) for period in periods)
+    return preposition, join_list([first, *map(" ".join, others)], "or")
 
 
 def _either(values: Sequence[str]) -> str:

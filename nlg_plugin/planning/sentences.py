@@ -15,6 +15,7 @@ from nlg_plugin.planning.totals import message_for_totals
 from nlg_plugin.planning.voice import Voice
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.types import Family
 from nlg_plugin.profile.values import list_fact
 from nlg_plugin.query.query import Row
 from nlg_plugin.wording.describing import is_internal
@@ -150,10 +151,10 @@ def _lists_names(found: Found, voice: Voice) -> bool:
     )
     has_names = all(row.get(profile.subject) for row in found.rows) or not is_beside
     others = (c for c in query.sought if c != profile.subject or c in query.parts)
-    varies = rule.reads_question and not all(
-        _all_share(found, c) or profile.pins(c, query.sought[c]) for c in others
-    )
-    return is_plain and has_names and (is_ranked(query) or is_dated or varies or len(naming) > 1)
+    loose = (c for c in others if rule.reads_question or profile.types[c].family is Family.LIST)
+    varies = not all(_all_share(found, c) or profile.pins(c, query.sought[c]) for c in loose)
+    is_spelt = bool(naming) and profile.hints.row_name != f"{{{naming[0]}}}"  # of more than a cell
+    return is_plain and has_names and (is_ranked(query) or is_dated or varies or is_spelt)
 
 
 def _all_share(found: Found, column: str) -> bool:

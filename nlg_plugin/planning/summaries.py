@@ -9,6 +9,7 @@ from nlg_plugin.planning import no_answer, things
 from nlg_plugin.planning.found import Found, is_ranked
 from nlg_plugin.planning.message import Line, line
 from nlg_plugin.profile.facts import Fact, Kind
+from nlg_plugin.profile.profile import BEGINNINGS
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query, Row, Sort
 from nlg_plugin.wording.label_forms import counts_things, event_of
@@ -30,8 +31,6 @@ _SUPERLATIVES = {
     }.items()
     for label in labels.split()
 }
-# A row begins with these, so "the latest order" needs no "placed".
-_BEGINNINGS = ("placed", "ordered", "created")
 _TIMES = ("year", "date", "time")
 
 
@@ -140,7 +139,7 @@ def _superlative_of_date(sort: Sort, samples: Samples) -> str:
     if not event or profile.measures.get(sort.column) not in _TIMES or profile.path(sort.column):
         return ""
     end = "latest" if sort.descending else "earliest"
-    return end if event in _BEGINNINGS else f"{end} {event}"
+    return end if event in BEGINNINGS else f"{end} {event}"
 
 
 def order(sort: Sort, samples: Samples, count: int) -> str:

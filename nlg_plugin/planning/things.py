@@ -51,7 +51,10 @@ def meeting(noun: str, found: Found, column: str | None, samples: Samples, count
             facts.append(Fact(key, label, fact.value, fact.kind))
     for comparison in {c[:3]: c for c in query.comparisons if c.values}.values():
         label = label_of(comparison.column)
-        if comparison.part:
+        is_not = comparison.operator is Operator.NOT and comparison.column not in profile.many
+        if is_not and (when := no_answer.when(profile, comparison.column, comparison.values)):
+            add(label, when[1], _dated(label, f"other than {when[0]}", hints.noun))
+        elif comparison.part:
             add(label, quoted(comparison.part), f"{{it}} has no {{}} in the {label}")
         elif comparison.operator is Operator.NOT and label in PLACES:
             noun += f" outside {join_list(comparison.values)}"
@@ -75,7 +78,7 @@ def _compared(condition: Condition, label: str, found: Found, samples: Samples) 
         if not found.states(condition.column, profile):
             return join_list(condition.values, "or"), f"{{it}} does not have the {label} {{}}"
     bound = no_answer.bound(condition, profile.measures.get(condition.column, ""))
-    if is_participle(label) and bound.startswith(("after ", "before ")):
+    if is_participle(label) and bound.startswith(("after ", "before ", "no earlier ", "no later ")):
         return bound, f"{{it}} was {label} {{}}"
     had = label if is_plural(label.rpartition(" ")[2]) else f"{article(label)} {label}"
     return bound, f"{{it}} has {had} {'of ' if bound.startswith('at ') else ''}{{}}"

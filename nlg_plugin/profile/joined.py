@@ -51,7 +51,9 @@ class Joiner:
             text = " ".join(f"{{{column}}}" for column in name.columns)
             hints = replace(hints, row_name=text, naming=name.columns, subject=name.columns[-1])
         named_by = name.columns[-1] if name else keys[0] if len(keys) == 1 else None
-        return Profile(hints, self._types, self._origins, self._parents, self._guards, named_by)
+        links = self._origins, self._parents, self._guards
+        is_referred_to = bool(self._referred(root.name)) and not root.hints.subject
+        return Profile(hints, self._types, *links, named_by, is_referred_to)
 
     def _add(self, key: str, place: Place) -> None:
         path, column = place

@@ -1,5 +1,6 @@
 """All that is known of one table: its hints, joined with what its headers and cells show."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,6 +11,11 @@ from nlg_plugin.profile.links import Path, leads_to_many
 from nlg_plugin.profile.privacy import is_secret, personal_columns
 from nlg_plugin.profile.types import ColumnType, Family
 from nlg_plugin.profile.values import names_a_year
+
+BEGINNINGS = ("placed", "ordered", "created")
+"""A row begins with these events."""
+
+_AROUND_EVENT = re.compile(r"^date( of)? ?| (date|on|at)$")
 
 
 class RowName(NamedTuple):
@@ -58,6 +64,7 @@ class Profile:
     parents: Mapping[str, Origin] = field(default_factory=dict)
     guards: Mapping[str, Guard] = field(default_factory=dict)
     named_by: str | None = None
+    is_referred_to: bool = False  # so two rows with one name are two things
 
     @classmethod
     def of(cls, hints: TableHints, inferred: Mapping[str, ColumnType]) -> "Profile":
@@ -66,7 +73,12 @@ class Profile:
             for column, kind in inferred.items()
             if kind.is_declared
         }
-        hints = replace(hints, columns={**hints.columns, **arrays})
+        lists = {
+            column: replace(hints.column(column), looks_listed=True, separators=kind.separators)
+            for column, kind in inferred.items()
+            if kind.family is Family.LIST and hints.column(column).format == "auto"
+        }
+        hints = replace(hints, columns={**hints.columns, **lists, **arrays})
         types = {column: kind.hinted(hints.column(column)) for column, kind in inferred.items()}
         dated = (c for c, kind in types.items() if hints.time_zone and kind.family is Family.DATE)
         return cls(hints, types | {c: replace(types[c], time_zone=hints.time_zone) for c in dated})
@@ -176,6 +188,15 @@ class Profile:
             for column, kind in self.types.items()
             if kind.has_size and kind.family is not Family.YES_NO
         }
+
+    @cached_property
+    def dated_by(self) -> str | None:
+        """The column that says when a row is from: its only date, or the one that it began on."""
+        unsaid = self.never_said | self.secrets | self.personal
+        dates = [c for c in self.own_columns if self.measures.get(c) == "date" and c not in unsaid]
+        marks = {*BEGINNINGS, "", self.hints.noun.lower()}
+        first = [c for c in dates if _AROUND_EVENT.sub("", self.hints.column_label(c)) in marks]
+        return next((some[0] for some in (dates, first) if len(some) == 1), None)
 
     def pins(self, column: str, values: Sequence[str]) -> bool:
         """Whether rows that have one of `values` agree on it. A list, or a day's times, may not."""

@@ -14,7 +14,7 @@ from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.sheet import Cells, Sheet, Sheets, nobodys_text
 from nlg_plugin.profile.traits import trait
-from nlg_plugin.profile.types import TEXT, ColumnType
+from nlg_plugin.profile.types import NOT_KNOWN, TEXT, ColumnType
 from nlg_plugin.profile.values import list_fact
 
 SAMPLE_ROWS = 100
@@ -40,7 +40,8 @@ class Samples:
     """
 
     def __init__(self, rows: Sequence[Cells], profile: Profile, *, are_private: bool) -> None:
-        self.profile, self.cells, self.are_private = profile, rows, are_private
+        self.profile, self.are_private = profile, are_private
+        self.cells = [_without_markers(row, profile) for row in rows]
         self.hints = profile.hints.with_evidence(rows)
         self._alike: dict[object, tuple[Fact, ...]] = {}
 
@@ -95,6 +96,8 @@ class Samples:
 
     def many_valued(self, subject: str, apart_from: str | None) -> set[str]:
         """The columns that often differ between rows of one subject, and so cannot identify it."""
+        if self.profile.is_referred_to:
+            return set()
         groups: dict[str | None, list[Cells]] = defaultdict(list)
         for row in self.cells:
             if row.get(subject) != apart_from:
@@ -141,6 +144,13 @@ class Samples:
         if fact.kind is Kind.LIST and len(column) > 1:
             return list_fact(column[:2], 2)
         return stand_in(fact)
+
+
+def _without_markers(row: Cells, profile: Profile) -> Cells:
+    """An `NA` among numbers or dates is no sample of them."""
+    marked = (c for c, cell in row.items() if cell and cell.lower() in NOT_KNOWN)
+    unknown = {c: None for c in marked if c in profile.measures}
+    return {**row, **unknown} if unknown else row
 
 
 def stand_in(fact: Fact) -> Fact:

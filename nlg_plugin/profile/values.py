@@ -52,6 +52,7 @@ class ColumnHint:
     hidden: bool | None = None
     says: Phrase | None = None
     separators: str = ",;|"
+    looks_listed: bool = False  # by its cells, and not by `format`
     header: str | None = None  # in its own table, if it is a linked column
 
     def under(self, other: "ColumnHint") -> "ColumnHint":
@@ -76,7 +77,10 @@ def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:
         and (truth := _truth(header_words(column), cell, hint)) is not None
     ):
         return Fact(column, label, "yes" if truth else "no", Kind.YES_NO)
-    if hint.format == "list":
+    # With its commas, "Smith, John" reads rightly whether it is a list or not.
+    if hint.format == "list" or (
+        hint.looks_listed and not (hint.separators == "," and ", " in cell)
+    ):
         items = list_items(cell, hint.separators)
         if len(items) > 1:
             return Fact(column, label, join_list(items), Kind.LIST)

@@ -32,6 +32,8 @@ def constant_scope(rule: Rule, rules: RuleSet, profile: Profile) -> Scope:
         if {*other.where} <= {*rule.where}:
             named |= _named(other, profile) - profile.personal - profile.secrets
     readable = named | _searchable(rule, profile)
+    if rule.summarises and profile.dated_by and rule.focus not in profile.many:
+        readable.add(profile.dated_by)  # for "last month"
     if not readable and not rule.count:
         raise NothingOffered(f"{rule.origin}: every column of {profile.name!r} is hidden; show one")
     columns = tuple(column for column in profile.columns if column in readable)
