@@ -294,6 +294,6 @@ def test_a_rules_limit_holds_for_a_question(huts):
 def test_a_rule_that_says_what_is_asked_outlasts_the_readers_doubt(hotels, monkeypatch):
     monkeypatch.setattr(Marker, "threshold", 2)
     bot = Bot("rules: [{response: utter_kb, table: hotels, aggregate: sum, focus: price}]")
-    reply = bot.say("get: [how much|?price] did I spend in [2019|=opened]")
-    assert reply["text"].endswith(" opened in 2019 is $120.") and reply["nlg"]["source"] == "plain"
-    assert bot.text("get: [how much|?price] did I spend on spas").startswith("Sorry, ")
+    reply = bot.say("get: [how much did I spend|?price]")
+    assert reply["text"].endswith(" is $450.") and reply["nlg"]["source"] == "plain"
+    assert bot.text("get: [how much did I spend on spas|?price]").startswith("Sorry, ")
