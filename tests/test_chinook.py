@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from bots import bot_with
 
 OWNERS = "tables: {Invoice: {owner: {CustomerId: me}}, Customer: {owner: {CustomerId: me}}}\n"
-OPENING_WORDS = {"I", "The", "By", "Next", "Its", "Their", "Your", "Invoice", "Others"}
+OPENING_WORDS = {"I", "The", "By", "Next", "Its", "Their", "Your", "Invoice", "Others", "That"}
 
 ALBUMS = "Album al JOIN Artist ar USING (ArtistId)"
 TRACKS = f"{ALBUMS} JOIN Track t USING (AlbumId) JOIN Genre g USING (GenreId)"
