@@ -35,7 +35,7 @@ def without_headings(path: Path, records: Iterator[Record], *, drops: bool) -> I
         line, cells = record
         beside = following[1] if following else above
         is_aside = beside and _may_be_heading(cells, beside)
-        if line not in summing and not (is_aside and (following or not _is_row(cells, above))):
+        if line not in summing and not (is_aside and (following or _is_note(record, above or []))):
             rows, above = rows + 1, cells
             yield record
             continue
@@ -53,6 +53,12 @@ def without_headings(path: Path, records: Iterator[Record], *, drops: bool) -> I
         logger.warning("%s:%d: left out %r%s as headings.", path, first[0], _text(first), more)
     elif first and opens_table and 1 < headings <= rows / _USUAL_SECTION:
         raise _doubt(path, first)
+
+
+def _is_note(last: Record, above: list[str]) -> bool:
+    """The last line heads no section, so it is a row unless it has the words of a note."""
+    text, usual = next(pair for pair in zip(last[1], above, strict=True) if pair[0])
+    return bool(_MARKED.fullmatch(text)) or len(text.split()) > len(usual.split()) + 1
 
 
 def _is_row(cells: list[str], other: list[str] | None) -> bool:
