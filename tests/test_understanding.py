@@ -297,3 +297,11 @@ def test_a_rule_that_says_what_is_asked_outlasts_the_readers_doubt(hotels, monke
     reply = bot.say("get: [how much did I spend|?price]")
     assert reply["text"].endswith(" is $450.") and reply["nlg"]["source"] == "plain"
     assert bot.text("get: [how much did I spend on spas|?price]").startswith("Sorry, ")
+
+
+def test_a_rules_total_passes_over_no_word_that_narrows_it(huts):
+    bot = Bot("rules: [{response: utter_kb, table: huts, aggregate: sum, focus: beds}]")
+    assert "144" in bot.text("get: [how much room|?beds] did I book")
+    for asked in ("?beds", "?"):
+        line = f"get: [how much room|{asked}] did I book for children"
+        assert bot.text(line) == 'Sorry, I can\'t check "children".'

@@ -1,14 +1,12 @@
 """Lets the patterns settle the trained reader's doubt, where the rule itself says what is asked."""
 
-import re
 from collections.abc import Callable
 
 from nlg_plugin.english.grammar import words_of
+from nlg_plugin.reading.cues import ASKERS_VERB
 from nlg_plugin.reading.mentions import is_chatter
 from nlg_plugin.reading.question import QuestionReader
 from nlg_plugin.reading.reading import Objection, Obstacle, Reading
-
-_ASKERS_VERB = re.compile(r"(?i)\b(?:I|we)(?:'ve| have| had)? \w+")  # "did I spend"
 
 
 def confirmed(reading: Reading, text: str, patterns: Callable[[], QuestionReader]) -> Reading:
@@ -18,6 +16,6 @@ def confirmed(reading: Reading, text: str, patterns: Callable[[], QuestionReader
     reader = patterns()
     second = reader.read(text)
     rows, same = ((one.query.conditions, one.query.sort) for one in (reading, second))
-    left = words_of(_ASKERS_VERB.sub("", second.rest))
+    left = words_of(ASKERS_VERB.sub("", second.rest))
     is_whole = all(reader.scanner.is_ordinary(word) or is_chatter(word) for word in left)
     return second if rows == same and is_whole else reading

@@ -67,7 +67,8 @@ class TableAnswer:
         access, (focus, trained, _) = self._access, self._models
         if not trained or self._rule.holes or self._turn.is_command:
             return self.reader.read(text, {hole.column for hole in access.open_holes})
-        reading = TrainedReader(access.rows, access.samples, trained, focus).read(text)
+        reader = TrainedReader(access.rows, access.samples, trained, focus)
+        reading = reader.read(text, is_total=self._rule.summarises)
         return confirmed(reading, text, lambda: self.reader) if self._rule.is_settled else reading
 
     def focus(self, given: Sequence[str]) -> Focus:

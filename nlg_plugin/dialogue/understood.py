@@ -9,10 +9,7 @@ from nlg_plugin.models.reader.beliefs import ReaderModel
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.message import Message
 from nlg_plugin.query.query import TOTAL, Query
-from nlg_plugin.reading.reading import MOST_RANKED, Obstacle, Reading
-
-# A rule that says what to state was picked by Rasa for the question, so these are no obstacle.
-_OF_WHAT_IS_ASKED = (Obstacle.OFF_TOPIC, Obstacle.LACKS_COLUMN, Obstacle.WHICH_COLUMN)
+from nlg_plugin.reading.reading import MOST_RANKED, OF_WHAT_IS_ASKED, Obstacle, Reading
 
 
 class Readers(NamedTuple):
@@ -28,7 +25,7 @@ def as_read(reading: Reading, own: Query, access: Access) -> Query | Message:
     rule, read, objection = access.rule, reading.query, reading.objection
     if reading.unknown:
         return no_answer.unknown_names(reading.unknown)
-    passed = _OF_WHAT_IS_ASKED if rule.is_settled else (Obstacle.WHICH_COLUMN,)
+    passed = OF_WHAT_IS_ASKED if rule.is_settled else (Obstacle.WHICH_COLUMN,)
     if objection and objection.obstacle not in passed:
         return no_answer.objected(access.rows.profile.hints, objection)
     if not rule.is_settled:

@@ -9,6 +9,7 @@ from nlg_plugin.english.word_index import Fidelity, WordIndex
 from nlg_plugin.models.reader.marks import VALUES, Aim, Mark
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Operator
+from nlg_plugin.reading import cues
 from nlg_plugin.reading.draft import Draft, Stop
 from nlg_plugin.reading.mentions import MASK, is_chatter, masked
 from nlg_plugin.reading.negation import NEGATOR
@@ -18,6 +19,7 @@ from nlg_plugin.reading.restricting import TESTS
 
 _STRAY = 0.4  # the belief that a word is a value or a test
 _MOST_CATEGORIES = 12
+_NARROWING = re.compile(r"(?i)\b(?:on|for|at|in|from) (?:(?:the|my|our) )?(\w+)")
 
 
 def check_values(draft: Draft) -> None:
@@ -101,6 +103,18 @@ def check_search(draft: Draft, index: WordIndex) -> None:
     spare = int(query.focus in (None, draft.subject) and not has_noun)
     if not (query.conditions or query.sort) and len(others) > spare:
         raise Stop(Obstacle.CANNOT_CHECK, draft.text[others[-1][0] : others[-1][1]])
+
+
+def check_total(draft: Draft, index: WordIndex) -> None:
+    """Under a rule that says what to count or add up, other words can only narrow the rows."""
+    draft.used += (verb.span() for verb in cues.ASKERS_VERB.finditer(draft.text))
+    check_search(draft, index)
+    if narrowing := _NARROWING.search(draft.rest):
+        known = content_stems(
+            " ".join([draft.samples.hints.shown_name, *map(draft.label, draft.rows.scope.columns)])
+        )
+        if content_stems(narrowing[1]) - known and not is_chatter(narrowing[1]):
+            raise Stop(Obstacle.CANNOT_CHECK, narrowing[1])
 
 
 def _categories(draft: Draft, index: WordIndex) -> frozenset[str]:

@@ -33,6 +33,7 @@ _AIMS = {
     ),
 }
 COUNTING = re.compile(r"(?i)\bhow many\b|\bcount\b|\bnumber of\b")
+ASKERS_VERB = re.compile(r"(?i)\b(?:I|we)(?:'ve| have| had)? \w+")  # "did I spend"
 ASIDE = re.compile(r"(?i)\b(?:(?:in|ex)cluding|before|after|plus) \w+|\w+ (?:in|ex)cluded\b")
 WHICH = re.compile(r"(?i)\W*(which|who|list|show)\b")
 EACH = re.compile(r"(?i)\b(each|every|per|by|across|break ?down|split)\b")

@@ -24,6 +24,10 @@ class Obstacle(Enum):
     WHICH_COLUMN = auto()
 
 
+# A rule that says what to state was picked by Rasa for the question, so these are no obstacle.
+OF_WHAT_IS_ASKED = (Obstacle.OFF_TOPIC, Obstacle.LACKS_COLUMN, Obstacle.WHICH_COLUMN)
+
+
 class Objection(NamedTuple):
     """Why a question must not be answered as it stands, with the words or the columns at issue."""
 

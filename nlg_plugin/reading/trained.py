@@ -17,7 +17,7 @@ from nlg_plugin.reading.draft import Draft, Stop
 from nlg_plugin.reading.linking import Linker
 from nlg_plugin.reading.mentions import Mention, masked
 from nlg_plugin.reading.priors import corrected
-from nlg_plugin.reading.reading import Objection, Obstacle, Reading
+from nlg_plugin.reading.reading import OF_WHAT_IS_ASKED, Objection, Obstacle, Reading
 from nlg_plugin.reading.references import read_reference
 from nlg_plugin.reading.requesting import request
 from nlg_plugin.reading.restricting import restrict
@@ -40,7 +40,8 @@ class TrainedReader:
     def prepare(self) -> None:
         self._model.prepare(self._columns)
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str, *, is_total: bool = False) -> Reading:
+        """With `is_total`, a rule counts or adds up the rows, whatever the question's aim."""
         hints, spans = self._samples.hints, encoding.spans_of(text[: _LONGEST_QUESTION + 1])
         if not 0 < len(spans) <= encoding.MOST_WORDS or len(text) > _LONGEST_QUESTION:
             unread = Reading(Query(), (), text[:_LONGEST_QUESTION], None, ())
@@ -55,6 +56,7 @@ class TrainedReader:
         mentions = (Mention(*p.span, text[slice(*p.span)], (p.column,)) for p in pieces)
         draft = Draft(beliefs, linked, self._rows, self._samples, self._model.threshold)
         objection = self._complete(draft)
+        objection = (self._unmet(draft, objection) if is_total else None) or objection
         query, unknown = draft.query, draft.unknown
         return Reading(
             query,
@@ -88,6 +90,15 @@ class TrainedReader:
         is_sure = draft.sureness >= draft.threshold
         is_final = objection and objection.obstacle is not Obstacle.WHICH_COLUMN
         return objection if is_sure or is_final else Objection(Obstacle.UNCLEAR)
+
+    def _unmet(self, draft: Draft, objection: Objection | None) -> Objection | None:
+        if objection and objection.obstacle not in OF_WHAT_IS_ASKED:
+            return None
+        try:
+            accounting.check_total(draft, self._linker.index)
+        except Stop as stop:
+            return stop.objection
+        return None
 
     def _is_of_all(self, query: Query, beliefs: Beliefs) -> bool:
         if not query.focus or query.focus not in beliefs.columns:
