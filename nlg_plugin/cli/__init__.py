@@ -16,6 +16,7 @@ from nlg_plugin.cli import (
     tables,
     training,
     wordings,
+    workbench,
 )
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models.cores import limit_threads
@@ -50,6 +51,7 @@ for _command in (
     profiles.profile,
     wordings.wording,
     wordings.check,
+    workbench.workbench,
     training.train,
     adapting.adapt,
     evaluation.evaluate,

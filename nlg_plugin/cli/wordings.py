@@ -70,19 +70,24 @@ def draft(
 @options.domain
 @options.wording
 @click.option("--approved-only", is_flag=True, help="Fail when any wording is not approved.")
+@click.option(
+    "--tests", type=options.PATH, help="Saved tests.  [default: RULES.tests.yml, if it exists]"
+)
 def check(
     db: str | None,
     rules: Path | None,
     domain: tuple[Path, ...],
     wording: Path | None,
     approved_only: bool,
+    tests: Path | None,
 ) -> None:
-    """Validate rules, domain and tables together, and list wordings that are not approved."""
+    """Validate rules, domain and tables, list unapproved wordings, and run the saved tests."""
     from nlg_plugin.planning.shapes import needed
     from nlg_plugin.rasa.domain import read_domain
     from nlg_plugin.rasa.validation import problems
     from nlg_plugin.wording.approved import ApprovedWording, read_approved
     from nlg_plugin.wording.writer import Writer
+    from nlg_plugin.workbench.saved_tests import tests_beside
 
     kb, rule_set = _open(db, rules)
     responses = read_domain(domain) if domain else None
@@ -101,5 +106,33 @@ def check(
         click.echo(f"... and {len(uncovered) - _MOST_LISTED} more.")
     covered = len(shapes) - len(uncovered)
     click.echo(f"The files are valid. {covered} of {len(shapes)} wordings are approved.")
+    if not tests and rules and tests_beside(rules).exists():
+        tests = tests_beside(rules)
+    if tests:
+        _run_tests(tests, kb, rule_set, domain, wording)
     if uncovered and approved_only:
         raise NlgError("some wordings are not approved; run `wording draft` and approve them")
+
+
+def _run_tests(
+    path: Path,
+    kb: "KnowledgeBase",
+    rules: "RuleSet",
+    domain: tuple[Path, ...],
+    wording: Path | None,
+) -> None:
+    from nlg_plugin.assembly import Knowledge
+    from nlg_plugin.rules.yaml_file import read_yaml
+    from nlg_plugin.workbench.saved_tests import Replayer
+    from nlg_plugin.workbench.specs import TestsFile
+
+    document, replayer = read_yaml(path), Replayer(Knowledge(kb, rules), domain, wording)
+    tests, failed = document.read(TestsFile).tests, 0
+    for at, test in enumerate(tests):
+        if (said := replayer.reply(test)) != test.reply:
+            failed += 1
+            fault = f"{test.user!r} got {said!r}, and should get {test.reply!r}"
+            click.echo(document.at("tests", at).error(fault))
+    click.echo(f"{len(tests) - failed} of {len(tests)} saved tests pass.")
+    if failed:
+        raise NlgError(f"some replies have changed; mend them, or correct their `reply` in {path}")

@@ -29,7 +29,7 @@ from nlg_plugin.planning.groups import namesake_lines
 from nlg_plugin.planning.message import Message, line, saying
 from nlg_plugin.planning.sentences import message_for
 from nlg_plugin.query.query import TOTAL, Incomparable, Query, Result, Row, overlaid, seeking
-from nlg_plugin.query.trace import Trace
+from nlg_plugin.query.trace import Linked, Trace
 from nlg_plugin.reading.assignment import YES_OR_NO
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.question import QuestionReader
@@ -239,6 +239,10 @@ class TableAnswer:
         trace = Trace(
             rule.origin, profile.name, self._access.said_conditions, found.query, result, answer
         )
+        if self._reading:
+            text, used = self._turn.question, {c.column for c in found.query.conditions}
+            said = ((text[m.start : m.end], m.columns[0]) for m in self._reading.mentions)
+            trace = replace(trace, linked=tuple(Linked(*one) for one in said if one[1] in used))
         if self._reading and self._reading.aim:
             trace = replace(trace, sureness=self._reading.sureness)
         return message.completed(values, memory, trace)

@@ -18,7 +18,7 @@ from nlg_plugin.dialogue.texts import texts_of
 # The entities of our own buttons: the cells of the chosen row, and the column that was asked for.
 PICKED_ROW, PICKED_COLUMN = "nlg_row", "nlg_column"
 
-_COMMAND = re.compile(r"(?:/|EXTERNAL: )([^\s{@]+)[^{]*(\{.*\})?", re.DOTALL)
+COMMAND = re.compile(r"(?:/|EXTERNAL: )([^\s{@]+)[^{]*(\{.*\})?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Turn:
         """The user's words. A click has none, so its intent and its values stand in."""
         if set_slots.is_payload(self.text):
             return " ".join(set_slots.values_in(self.text))
-        if not (command := _COMMAND.match(self.text)):
+        if not (command := COMMAND.match(self.text)):
             return self.text
         names = [n for n in self.entities if isinstance(n, str) and not n.startswith("nlg_")]
         values = (text for name in names for text in texts_of(self.entities[name]))
@@ -68,7 +68,7 @@ class Turn:
 
     @property
     def is_command(self) -> bool:
-        return bool(_COMMAND.match(self.text))
+        return bool(COMMAND.match(self.text))
 
     @property
     def picked_row(self) -> dict[str, str]:
@@ -99,7 +99,7 @@ class Turn:
 
     def _picked(self, name: str) -> Any:
         """From the click's own text: Rasa drops entities that the domain does not list."""
-        command = _COMMAND.match(self.text) if name in self.text else None
+        command = COMMAND.match(self.text) if name in self.text else None
         if not (command and command[2]):
             return next(iter(self.entities.get(name, ())), None)
         try:

@@ -2,8 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from nlg_plugin.query.query import Condition, Query, Result
+
+
+class Linked(NamedTuple):
+    """Words of the question that were taken for a value of `column`."""
+
+    words: str
+    column: str
 
 
 @dataclass(frozen=True)
@@ -29,11 +37,12 @@ class Trace:
     models: str = ""
     attempts: tuple[Attempt, ...] = ()
     sureness: float | None = None  # of the trained reader, if it read the question
+    linked: tuple[Linked, ...] = ()
 
     def worded(self, wording: "Trace") -> "Trace":
         """With what the models did."""
         looked_up = self.rule, self.table, self.scope, self.query, self.result, self.answer
-        return Trace(*looked_up, wording.models, wording.attempts, self.sureness)
+        return Trace(*looked_up, wording.models, wording.attempts, self.sureness, self.linked)
 
     def lines(self) -> Iterator[str]:
         if self.query and self.result:

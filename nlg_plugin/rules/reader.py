@@ -32,7 +32,10 @@ logger = logging.getLogger(__name__)
 
 
 def read_rules(path: Path, tables: Tables, foreign_keys: Sequence[Link] = ()) -> RuleSet:
-    document = read_yaml(path)
+    return rules_in(read_yaml(path), tables, foreign_keys)
+
+
+def rules_in(document: Node, tables: Tables, foreign_keys: Sequence[Link]) -> RuleSet:
     file = document.read(RulesFile)
     if not file.model_fields_set - {"version"}:
         raise document.error("the file has no `rules`; add them")

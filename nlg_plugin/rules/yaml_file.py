@@ -62,14 +62,22 @@ class Node:
 
 def read_yaml(path: Path, *, plain: bool = False) -> Node:
     """With `plain`, the value is made of built-in types and knows no lines."""
+    return parse_yaml(read_bytes(path), path, plain=plain)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise NlgError(f"cannot read {path} ({error.strerror}); check the path") from error
+
+
+def parse_yaml(data: bytes, path: Path, *, plain: bool = False) -> Node:
     yaml = YAML(typ="safe" if plain else "rt", pure=True)
     if not plain:
         yaml.preserve_quotes = True
     try:
-        data = path.read_bytes()
         value = yaml.load(data)
-    except OSError as error:
-        raise NlgError(f"cannot read {path} ({error.strerror}); check the path") from error
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = " ".join(str(error.problem).split())[:120]
@@ -96,25 +104,50 @@ def _remedy(lines: list[bytes]) -> str:
     return "check the indentation and quotes"
 
 
-def yaml_text(document: object) -> str:
+def yaml_text(document: object, indent: int = 2, dash: int = 2) -> str:
+    """A nested key stands `indent` spaces further in, and a list's dash `dash` spaces."""
     yaml, text = YAML(), io.StringIO()
     yaml.width = 4096
-    yaml.indent(mapping=2, sequence=4, offset=2)
+    yaml.indent(mapping=indent, sequence=dash + 2, offset=dash)
     yaml.dump(document, text)
     return text.getvalue()
 
 
 def write_yaml(path: Path, document: object, option: str) -> None:
+    write_bytes(path, yaml_text(document).encode(), option)
+
+
+def write_bytes(path: Path, data: bytes, option: str) -> None:
     """All or nothing. `option` is the one that named the file."""
     target = path.resolve()
     partial = target.with_name(target.name + ".part")
     try:
-        partial.write_text(yaml_text(document), encoding="utf-8")
+        partial.write_bytes(data)
         if target.exists():
             shutil.copymode(target, partial)
         partial.replace(target)
     except OSError as error:
         raise NlgError(f"cannot write {path} ({error.strerror}); pass another {option}") from error
+
+
+def block(document: CommentedMap, key: str) -> CommentedSeq:
+    """The list under `key`, with one item a line."""
+    items: CommentedSeq = document.setdefault(key, CommentedSeq())
+    items.fa.set_block_style()
+    return items
+
+
+def inline(value: Any) -> Any:
+    """A list or a mapping that is written on one line."""
+    if isinstance(value, list | dict):
+        value = CommentedSeq(value) if isinstance(value, list) else CommentedMap(value)
+        value.fa.set_flow_style()
+    return value
+
+
+def key_for(parent: CommentedMap, name: str) -> Any:
+    """A header such as 2019 may be written without quotes."""
+    return next((key for key in parent if str(key) == name), name)
 
 
 def _outgrows(value: object, most: int) -> bool:

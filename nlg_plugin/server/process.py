@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 def serve(settings: Settings, host: str, port: int, workers: int) -> None:
     credentials, service = read_credentials(os.environ), Service(settings)
-    listener = _bound(host, port)
+    listener = bound(host, port, "--host or --port")
     address, port = listener.getsockname()[:2]
     if not credentials and not ipaddress.ip_address(address.partition("%")[0]).is_loopback:
         logger.warning("Anyone who can reach %s can read the tables; set %s.", host, TOKEN)
@@ -40,7 +40,7 @@ def serve(settings: Settings, host: str, port: int, workers: int) -> None:
         _supervise(settings, listener, ready, workers)
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def bound(host: str, port: int, options: str) -> socket.socket:
     """It refuses connections until a server is ready to listen on it."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     try:
@@ -50,7 +50,7 @@ def _bound(host: str, port: int) -> socket.socket:
     except OSError as error:
         listener.close()
         raise NlgError(
-            f"cannot listen on {host}:{port} ({error.strerror}); pass another --host or --port"
+            f"cannot listen on {host}:{port} ({error.strerror}); pass another {options}"
         ) from error
     return listener
 
@@ -58,7 +58,7 @@ def _bound(host: str, port: int) -> socket.socket:
 def _run(service: Service, listener: socket.socket, ready: str) -> NoReturn:
     # uvicorn finishes the requests in flight, and then passes the signal on to these.
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, _leave)
+        signal.signal(stop, leave)
     service.start()
     config = uvicorn.Config(
         create_app(service, read_credentials(os.environ)),
@@ -70,10 +70,10 @@ def _run(service: Service, listener: socket.socket, ready: str) -> NoReturn:
     listener.listen(config.backlog)
     logger.info("%s", ready)
     uvicorn.Server(config).run([listener])
-    _leave()
+    leave()
 
 
-def _leave(*_: Any) -> NoReturn:
+def leave(*_: Any) -> NoReturn:
     """At once: a model or the database may hang on a thread, and nothing is left to save."""
     sys.stderr.flush()
     os._exit(0)

@@ -47,11 +47,8 @@ class Files:
         before, self._seen = self._seen, self._stamps()
         if self._seen != before or (self._seen == self._read_at and not self._complaint):
             return False
-        kb, path = self.pipeline.kb, self._settings.rules
         try:
-            self.pipeline = self._build(
-                with_rules(kb, path) if kb and path else Knowledge(kb, self.pipeline.rules)
-            )
+            self._read()
         except NlgError as error:
             # It is tried again, since what it lacks may be a table, or the database itself.
             if str(error) != self._complaint:
@@ -61,6 +58,18 @@ class Files:
         self._read_at, self._complaint = self._seen, ""
         logger.info("Read the changed files.")
         return True
+
+    def read_now(self) -> None:
+        """For a caller that knows the files to be whole. A fault in one is raised."""
+        if (stamps := self._stamps()) != self._read_at:
+            self._read()
+            self._read_at = self._seen = stamps
+
+    def _read(self) -> None:
+        kb, path = self.pipeline.kb, self._settings.rules
+        self.pipeline = self._build(
+            with_rules(kb, path) if kb and path else Knowledge(kb, self.pipeline.rules)
+        )
 
     def _build(self, knowledge: Knowledge) -> Pipeline:
         settings = self._settings

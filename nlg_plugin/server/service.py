@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from functools import partial
+from typing import NamedTuple
 
 from nlg_plugin.assembly import load_phrase_drafter, load_writer, model_folders
 from nlg_plugin.dialogue.turn import Turn
@@ -35,6 +36,14 @@ RELOAD_SECONDS = 0.5
 _PING_SECONDS = 1.0
 
 
+class Answer(NamedTuple):
+    """A reply, with the rule and the message behind it if there were any."""
+
+    body: Body
+    rule: Rule | None = None
+    message: Message | None = None
+
+
 class Service:
     def __init__(self, settings: Settings) -> None:
         share_one_heap()
@@ -55,10 +64,13 @@ class Service:
         self._stopped.set()
 
     async def respond(self, turn: Turn) -> Body:
+        return (await self.answer(turn)).body
+
+    async def answer(self, turn: Turn) -> Answer:
         pipeline = self.files.pipeline
         turn = pipeline.heard(turn)
         if not (rule := pipeline.rules.match(turn.response, turn.intent, turn.stack.flows)):
-            return pipeline.answer(turn)  # the domain's, which waits for nothing
+            return Answer(pipeline.answer(turn))  # the domain's, which waits for nothing
         deadline = time.monotonic() + self.settings.deadline
         try:
             look_up = partial(pipeline.message, rule, turn)
@@ -70,11 +82,11 @@ class Service:
             body, undrafted = self._word(pipeline, rule, turn, message)
             if self.queue and undrafted and await self._drafted(self.queue, undrafted, deadline):
                 body, _ = self._word(pipeline, rule, turn, message)
-            return body
+            return Answer(body, rule, message)
         except Exception as error:
             if isinstance(error, DatabaseError):
                 self.metrics.fallbacks.labels("database").inc()
-            return pipeline.apology(turn, error)
+            return Answer(pipeline.apology(turn, error), rule)
 
     async def database_state(self) -> str:
         """ "up", "down" or "none". It asks the database, so it is true when no user has."""

@@ -88,7 +88,10 @@ class ApprovedWording:
 
 
 def read_approved(path: Path) -> ApprovedWording:
-    document = read_yaml(path)
+    return approved_in(read_yaml(path))
+
+
+def approved_in(document: Node) -> ApprovedWording:
     by_shape: dict[Shape, tuple[str, ...]] = {}
     for shape, texts in read_entries(document):
         by_shape[shape] = (*by_shape.get(shape, ()), *texts)

@@ -8,6 +8,7 @@ from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.types import Family
 from nlg_plugin.profile.words import Words
 from nlg_plugin.rules.rule import RuleSet
+from nlg_plugin.rules.yaml_file import key_for
 from nlg_plugin.wording.label_forms import spoken_label
 from nlg_plugin.wording.naming import columns_in
 
@@ -43,9 +44,7 @@ def add_profile(hints: CommentedMap, profile: Profile, rules: RuleSet, drafted: 
 
 
 def _child(parent: CommentedMap, name: str) -> CommentedMap:
-    """A header such as 2019 may be written without quotes."""
-    key = next((key for key in parent if str(key) == name), name)
-    child: CommentedMap = parent.setdefault(key, CommentedMap())
+    child: CommentedMap = parent.setdefault(key_for(parent, name), CommentedMap())
     return child
 
 

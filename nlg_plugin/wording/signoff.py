@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.comments import CommentedMap
 
 from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.phrase import IT, VALUE, Clause, Phrase
 from nlg_plugin.profile.words import NO_WORDS, Words
-from nlg_plugin.rules.yaml_file import Node, read_yaml, write_yaml
+from nlg_plugin.rules.yaml_file import Node, block, inline, parse_yaml, read_yaml, write_yaml
 from nlg_plugin.wording.approved import ApprovedWording, Shape, read_entries, read_groups
 from nlg_plugin.wording.label_forms import forms_of, spoken_label
 from nlg_plugin.wording.naming import columns_in, noun_of
@@ -22,7 +20,7 @@ from nlg_plugin.wording.specs import WordingFile
 from nlg_plugin.wording.statements import fitted
 from nlg_plugin.wording.writer import Writer, plain_frames
 
-_NEW_FILE = f"""\
+NEW_FILE = f"""\
 # Read each line, edit it if you like, and set `approved: true` on those that the bot may say.
 # Keep every {{placeholder}}. Drafting again only adds lines.
 version: {WordingFile.VERSION}
@@ -36,7 +34,15 @@ Needs = Sequence[tuple[Shape, SentenceRequest]]
 
 def draft(path: Path, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
     """Add what the file lacks, and return how many phrases and sentences that is. Edits stay."""
-    file = read_yaml(path) if path.exists() else Node(YAML().load(_NEW_FILE), path, 1, "the file")
+    file = read_yaml(path) if path.exists() else parse_yaml(NEW_FILE.encode(), path)
+    added = add_drafts(file, needs, writer, by_phrase=by_phrase)
+    if added or not path.exists():
+        write_yaml(path, file.value, "--wording")
+    return added
+
+
+def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
+    """The same in memory."""
     known, document, added = {shape for shape, _ in read_entries(file)}, file.value, 0
     needs = [(s, r) for s, r in needs if s not in known and not Writer().settled(r)]
     if by_phrase:
@@ -51,9 +57,7 @@ def draft(path: Path, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
         if not most_varied[shape].content.optional
     ]
     if entries:
-        _block(document, "wordings").extend(entries)
-    if added or entries or not path.exists():
-        write_yaml(path, document, "--wording")
+        block(document, "wordings").extend(entries)
     return added + len(entries)
 
 
@@ -89,14 +93,14 @@ def _add_phrases(file: Node, requests: Sequence[SentenceRequest], writer: Writer
     else:
         group = CommentedMap(table=first.table, **({"whole_rows": True} if key[1] else {}))
         row = {"noun": noun_of(first.sample, words), "name": name, "approved": False}
-        group["row"], added = _inline({k: v for k, v in row.items() if v is not None}), 1
-        _block(file.value, "phrases").append(group)
+        group["row"], added = inline({k: v for k, v in row.items() if v is not None}), 1
+        block(file.value, "phrases").append(group)
         file.value["version"] = WordingFile.VERSION
     columns = group.setdefault("columns", CommentedMap())
     settled = {*map(str, columns), *(column for r in requests for column in r.words.phrases)}
     for column in dict.fromkeys([*(first.sheet.columns if first.sheet else ()), *shown]):
         if column in shown and column not in settled and columns_in(name or "") != [column]:
-            columns[column] = _inline(_phrase_line(column, shown[column], words, name))
+            columns[column] = inline(_phrase_line(column, shown[column], words, name))
             added += 1
     return added
 
@@ -137,7 +141,7 @@ def _entry(shape: Shape, request: SentenceRequest, writer: Writer) -> CommentedM
     authors = {f: request.model for f in (drafted.frames if drafted else ()) if not f.silent}
     unphrased = replace(request, words=replace(request.words, phrases={}))
     authors.setdefault(plain_frames(unphrased)[0], "plain")
-    entry = CommentedMap({key: _inline(value) for key, value in shape.fields().items()})
+    entry = CommentedMap({key: inline(value) for key, value in shape.fields().items()})
     entry["options"] = [_option(frame, request.content.facts, by) for frame, by in authors.items()]
     return entry
 
@@ -151,16 +155,3 @@ def _both_answers(frame: Frame, facts: Sequence[Fact]) -> Iterator[str]:
     """Of a yes/no column, since both will be served."""
     for answer in ("yes", "no"):
         yield frame.fill([replace(f, value=answer) if f.kind is Kind.YES_NO else f for f in facts])
-
-
-def _block(document: CommentedMap, key: str) -> CommentedSeq:
-    items: CommentedSeq = document.setdefault(key, CommentedSeq())
-    items.fa.set_block_style()
-    return items
-
-
-def _inline(value: Any) -> Any:
-    if isinstance(value, list | dict):
-        value = CommentedSeq(value) if isinstance(value, list) else CommentedMap(value)
-        value.fa.set_flow_style()
-    return value

@@ -1,7 +1,7 @@
 """The files of the project."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +11,16 @@ from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.profile.hints import TableHints
+from nlg_plugin.profile.hints import Hints, TableHints
 from nlg_plugin.profile.privacy import is_of_people
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.scaffold import calm, small_talk
 from nlg_plugin.rasa.scaffold.examples import lookups, questions, to_show
 from nlg_plugin.rules.yaml_file import yaml_text
 
+RULES, RESPONSE = "nlg_rules.yml", "utter_answer"
 FILES = (
-    "nlg_rules.yml", "domain.yml", "config.yml", "credentials.yml", "endpoints.yml",
+    RULES, "domain.yml", "config.yml", "credentials.yml", "endpoints.yml",
     "data/nlu.yml", "data/lookups.yml", "data/rules.yml",
 )  # fmt: skip
 
@@ -47,21 +48,39 @@ def write_project(
     kb: Snapshot, names: Sequence[str], folder: Path, port: int, *, has_flows: bool
 ) -> list[str]:
     """Returns the columns that it hid, because they look personal or secret."""
-    readers = [_offered(kb, name) for name in names]
+    readers = [_offered(kb, TableHints(name)) for name in names]
     documents = dict(zip(FILES, _documents(readers, port), strict=True))
     if has_flows:
         topics = [reader.profile.hints.shown_name for reader in readers]
         labels = (r.profile.hints.column_label(c) for r in readers for c in r.scope.columns)
         documents = calm.files(documents, topics, list(dict.fromkeys(labels)))
-    for file, document in documents.items():
-        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / file).open("x", encoding="utf-8") as output:
-            output.write(document if isinstance(document, str) else yaml_text(document))
+    _write(folder, documents)
     return [
         f"{reader.profile.name}.{column}" if len(names) > 1 else column
         for reader in readers
         for column in _hidden(reader)
     ]
+
+
+def write_around_rules(
+    kb: Snapshot, names: Sequence[str], hints: Hints, folder: Path, port: int
+) -> None:
+    """Rasa's own files, for rules that are there already. Nothing that they hide is listed."""
+    readers = [_offered(kb, hints.of(name)) for name in names]
+    documents = zip(FILES, _documents(readers, port), strict=True)
+    _write(folder, {file: document for file, document in documents if file != RULES})
+
+
+def first_hints(kb: Snapshot, hints: TableHints) -> dict[str, Any]:
+    """What a table's hints start with: its subject, and the columns to hide."""
+    return _hints_of(_offered(kb, hints))
+
+
+def _write(folder: Path, documents: Mapping[str, Any]) -> None:
+    for file, document in documents.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / file).open("x", encoding="utf-8") as output:
+            output.write(document if isinstance(document, str) else yaml_text(document))
 
 
 def tables_of_people(kb: Snapshot) -> list[str]:
@@ -77,17 +96,25 @@ def tables_of_people(kb: Snapshot) -> list[str]:
     return sorted(found)
 
 
-def _offered(kb: Snapshot, name: str) -> ScopedRows:
-    profile = kb.profile(TableHints(name))
-    sensitive = (profile.personal - {profile.subject}) | profile.secrets
+def _offered(kb: Snapshot, hints: TableHints) -> ScopedRows:
+    profile = kb.profile(hints)
+    sensitive = (profile.personal - {profile.subject}) | profile.secrets | profile.never_said
     shown = tuple(column for column in profile.columns if column not in sensitive)
     if not shown:
-        raise NlgError(f"every column of {name!r} looks secret; write its rules yourself")
+        raise NlgError(f"every column of {hints.name!r} looks secret; write its rules yourself")
     return kb.within(profile, Scope(shown))
 
 
 def _hidden(reader: ScopedRows) -> list[str]:
     return [column for column in reader.profile.columns if column not in reader.scope.columns]
+
+
+def _hints_of(reader: ScopedRows) -> dict[str, Any]:
+    hinted = {
+        "subject": reader.samples(are_private=False).subject,
+        "columns": {column: {"hidden": True} for column in _hidden(reader)},
+    }
+    return {key: hint for key, hint in hinted.items() if hint}
 
 
 def _documents(readers: Sequence[ScopedRows], port: int) -> list[dict[str, Any]]:
@@ -102,19 +129,15 @@ def _documents(readers: Sequence[ScopedRows], port: int) -> list[dict[str, Any]]
         asked += questions(reader.scope.columns, samples, own)
         shown.append(list(to_show(reader.scope.columns, samples)))
         topics.append(samples.hints.shown_name)
-        hinted = {
-            "subject": samples.subject,
-            "columns": {c: {"hidden": True} for c in _hidden(reader)},
-        }
-        hints[reader.profile.name] = {key: hint for key, hint in hinted.items() if hint}
+        hints[reader.profile.name] = _hints_of(reader)
     intents = {**small_talk.EXAMPLES, "ask_table": list(dict.fromkeys(asked))}
     examples = [one for some in itertools.zip_longest(*shown) for one in some if one]
     responses = small_talk.responses(topics, examples)
     steps = {intent: f"utter_{intent}" for intent in small_talk.EXAMPLES}
-    steps |= {"ask_table": "utter_answer", "nlu_fallback": "utter_answer"}
+    steps |= {"ask_table": RESPONSE, "nlu_fallback": RESPONSE}
     tables = {"tables": list(hints)} if len(hints) > 1 else {"table": next(iter(hints))}
     return [
-        {"version": 1, "tables": hints, "rules": [{"response": "utter_answer", **tables}]},
+        {"version": 1, "tables": hints, "rules": [{"response": RESPONSE, **tables}]},
         {
             "version": "3.1",
             "intents": list(intents),
