@@ -3,7 +3,17 @@ import os
 import platform
 import sys
 
-PARTS = ("sentence", "server", "memory", "lookup", "large", "joins", "questions", "gpu")
+PARTS = (
+    "sentence",
+    "server",
+    "memory",
+    "lookup",
+    "large",
+    "joins",
+    "questions",
+    "workbench",
+    "gpu",
+)
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"unknown benchmark {min(unknown)!r}; name any of {', '.join(PARTS)}")

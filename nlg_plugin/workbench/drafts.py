@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlg_plugin.assembly import load_phrase_drafter, writer_for
+from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.errors import NlgError, first_line
 from nlg_plugin.models.phrases.model import Drawn
 from nlg_plugin.profile.facts import Kind
@@ -95,6 +96,7 @@ def _rated(sheet: Sheet, use_models: bool) -> dict[str, list[Rated]]:
             is_doubtful = is_drawn and not offer.is_own and false > selector.threshold
             # A yes/no column's plain form is no phrase to pick, but its odds are the draft's.
             says = offer.phrase.sentences[0] if offer.phrase.is_yes_no == is_yes_no else ""
+            says = capitalize(says)
             rated.append(Rated(says, natural, is_doubtful, offer.is_own))
         return sorted(rated, key=lambda one: (one.is_doubtful, -one.natural))
 

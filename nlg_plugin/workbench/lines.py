@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
+from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.errors import NlgError
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.rules.yaml_file import Node
@@ -161,7 +162,7 @@ class Lines:
         else:
             return ColumnLine(whole_rows, State.NAMING, column, label)
         offers = tuple(self._drafted.offers.get(key, ()))
-        rating = next((offer for offer in offers if offer.says == text), None)
+        rating = next((offer for offer in offers if offer.says == capitalize(text)), None)
         drafts = (g.columns.get(column) for g in self._drafted.file.phrases)
         if not rating and any(draft and draft.says[0] == text for draft in drafts):
             rating = next((offer for offer in offers if offer.is_plain), None)

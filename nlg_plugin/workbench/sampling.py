@@ -37,7 +37,7 @@ def sampled(lines: Lines, line: Line) -> Json:
         return {"samples": []}
     phrase, sheet = Phrase.parse([line.text, *line.more]), lines.survey.sheets[line.whole_rows]
     samples = _phrases(lines, line, phrase)
-    is_checked = line.column in sheet.columns and all(o.says != line.text for o in line.offers)
+    is_checked = line.column in sheet.columns and line.text != lines[line.id].text
     caution = refusal(phrase, line.column, sheet) if is_checked else None
     return {"samples": samples, "caution": caution}
 

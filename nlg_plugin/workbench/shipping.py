@@ -18,8 +18,10 @@ _SERVING_PORT = 5056
 def readiness(bench: Bench) -> Json:
     """It counts wordings as `check` does."""
     project, rules = bench.project, bench.rules
-    domain = read_domain(project.domain) if project.domain else None
+    domain = read_domain(project.domain) if project.domain and not project.is_demo else None
+    folder = f"{project.rules.parent}/"
     found = bench.kb.read(lambda kb: list(problems(kb, rules, domain)))
+    found.sort(key=lambda problem: not problem.is_error)
     writer, tables = Writer(approved=approved_in(bench.wording_file.node)), []
     is_sound = not any(problem.is_error for problem in found)
     for table in dict.fromkeys(rule.table for rule in rules.rules if rule.table):
@@ -36,7 +38,7 @@ def readiness(bench: Bench) -> Json:
     options = _options(bench) + " --approved-only" * is_approved
     return {
         "tables": tables,
-        "problems": [{"text": one.message, "isError": one.is_error} for one in found],
+        "problems": [{"text": one.message.removeprefix(folder), "isError": one.is_error} for one in found],
         "canWriteBot": not _obstacle(bench),
         "hasBot": bool(project.domain),
         "check": f"nlg-plugin check {options}",

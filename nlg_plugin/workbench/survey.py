@@ -50,14 +50,16 @@ def samples_of(kb: Snapshot, rules: RuleSet, rule: Rule) -> Samples:
 
 
 def sample_facts(samples: Samples, keys: Sequence[str], varied: str) -> list[tuple[Fact, ...]]:
-    """From a few rows that differ in the column `varied`. A private row gives stand-ins."""
-    found: dict[str, tuple[Fact, ...]] = {}
-    for row in (row for row in samples.rows if all(key in row for key in keys)):
-        facts = tuple(stand_in(row[key]) if samples.are_private else row[key] for key in keys)
-        found.setdefault(facts[keys.index(varied)].value, facts)
-        if len(found) == MOST_SAMPLES:
-            break
-    return list(found.values())
+    """From a few rows that differ in `varied`, and in what else they can. Private ones are made up."""
+    whole = (row for row in samples.rows if all(key in row for key in keys))
+    rows = [tuple(stand_in(r[key]) if samples.are_private else r[key] for key in keys) for r in whole]
+    found: list[tuple[Fact, ...]] = []
+    seen: set[Fact] = set()
+    while rows and len(found) < MOST_SAMPLES:
+        found.append(max(rows, key=lambda facts: len({*facts} - seen)))
+        seen.update(found[-1])
+        rows = [facts for facts in rows if facts[keys.index(varied)] not in seen]
+    return found
 
 
 def of_other_rows(

@@ -31,7 +31,7 @@ export function card(table, line, onSaved) {
   const [samples, footer, offers, caution] = [h(".preview", { "aria-live": "polite" }), h(".row"), h(".offers"), h("p.caution")];
   const hasText = !(line.state in WITHOUT_PHRASE);
   const submit = () => footer.querySelector(".primary")?.click();
-  const label = input({ value: edit.label, "data-key": `${key} label`, oninput: () => change({ label: label.value }), onkeydown: (event) => event.key === "Enter" && submit() });
+  const label = input({ value: edit.label, placeholder: line.kind === "row" ? "entry" : null, "data-key": `${key} label`, oninput: () => change({ label: label.value }), onkeydown: (event) => event.key === "Enter" && submit() });
   const text = phraseInput(edit.text, submit, { "data-key": `${key} text`, oninput: () => change({ text: text.value }) });
   const problem = complaint(hasText ? text : label);
   const parameters = () => ({ table, id: line.id, label: edit.label, text: edit.text });
@@ -75,7 +75,7 @@ export function card(table, line, onSaved) {
     const hide = (hidden) => () => commit("hide", { table, column: line.column, hidden });
     const needsApproval = ["waiting", "approved"].includes(line.state);
     const pick = (offer) => h("button.offer", { type: "button", onclick: () => (change({ text: offer.text }), text.focus()) }, offer.text, offer.doubtful && badge("bad", "May be false"));
-    const others = (line.offers ?? []).filter((offer) => offer.text !== edit.text);
+    const others = (line.offers ?? []).filter((offer) => offer.text.toLowerCase() !== edit.text.toLowerCase());
     fill(offers, hasText && others.length > 0 && [h("span.label", "Other drafts"), others.map(pick)]);
     refill(footer, isChanged()
       ? [

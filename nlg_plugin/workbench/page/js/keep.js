@@ -7,6 +7,7 @@ import { address, redraw } from "./routes.js";
 import { badge, button, empty, heading, notice, pending, toast } from "./widgets.js";
 
 const MOST_TABLES = 8;
+const MOST_PROBLEMS = 3;
 
 export function keepScreen() {
   if (!project.rules.length) {
@@ -30,12 +31,15 @@ function results(tests) {
     items.map(({ test, at }) => result(test, at, fails(test))));
 }
 
+const isButton = (step) => step.user.startsWith("/");
+const said = (step) => (isButton(step) ? "a button" : `“${step.user}”`);
+
 function result(test, at, fails) {
-  const context = [...test.after.map((step) => `after “${step.user}”`), ...Object.entries({ ...test.entities, ...test.slots }).map(([name, value]) => `${name}: ${value}`)];
+  const context = [...test.after.map((step) => `after ${said(step)}`), ...Object.entries({ ...test.entities, ...test.slots }).map(([name, value]) => `${name}: ${value}`)];
   const status = fails ? badge("bad", icon("close"), "Fails") : test.said === null ? badge("", "Needs the models") : badge("good", icon("check"), "Passes");
   const edit = (job, more) => () => save(job, { at, ...more }).then(redraw);
   return h(`article.card.test.${fails ? "fails" : ""}`, { "aria-label": test.user },
-    h("header", h("div", h("h2", test.user), context.length > 0 && h("p.hint", context.join(" · "))), status),
+    h("header", h("div", h("h2", isButton(test) ? "A button is pressed" : test.user), context.length > 0 && h("p.hint", context.join(" · "))), status),
     fails ? h("dl", h("dt", "Should say"), h("dd.said", test.reply), h("dt", "Now says"), h("dd.said", test.said || "Nothing")) : h("p.said", test.reply),
     h(".row.actions", fails && test.said && button("small", "Accept the new reply", edit("expect", { reply: test.said })), button("quiet.small", "Remove", edit("remove_test"))));
 }
@@ -53,7 +57,8 @@ function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
     : canWriteBot ? [h("p.hint", "Its domain, training data and settings go beside the rules. Nothing is overwritten."), button("primary", "Write the Rasa project", write)]
     : h("p.hint", "Point the ", h("code", "nlg:"), " endpoint of your own bot at the server.");
   return h(".stack.tight",
-    problems.map(({ text, isError }) => notice(isError ? "bad" : "warn", sentence(text))),
+    problems.slice(0, MOST_PROBLEMS).map(({ text, isError }) => notice(isError ? "bad" : "warn", sentence(text))),
+    problems.length > MOST_PROBLEMS && h("p.hint", "The check command lists ", count(problems.length - MOST_PROBLEMS, "more problem"), "."),
     h("ol.steps",
       step(!lacking.length, "Approve the wording", approval),
       project.isDemo ? step(false, "Bring your own table", h("p.hint", "The demo is not kept. ", h("a", { href: address("start") }, "Add a spreadsheet"), " to get a bot that you can serve."))

@@ -59,7 +59,7 @@ export function ruleEditor(rule, at, profile, remove) {
 
   function show() {
     const focuses = [...new Set([...columns, form.focus].filter(Boolean))].map((column) => [column, column]);
-    const hole = ([column, entity]) => h(".hole", h("code", column), "is the entity",
+    const hole = ([column, entity]) => h(".hole", h("span", h("code", column), " is the entity"),
       input({ value: entity, "aria-label": `Entity for ${column}`, oninput: (event) => ((form.where[column] = event.target.value), changed()) }),
       button("quiet.small", icon("close"), changing(() => (delete form.where[column], (lastSaid = []))), { "aria-label": `Remove the condition on ${column}` }));
     refill(what,

@@ -24,7 +24,7 @@ export function startScreen(parameters) {
 function demoNote() {
   const open = () => call("open_local").then(() => go("start"));
   return notice("", h(".row.spread",
-    h("span", "This is the demo, and edits to it are not kept. Your own spreadsheet starts a project in ", h("code", project.folder), "."),
+    h("span", "This is the demo, and edits to it are not kept. Your own spreadsheet starts a project in ", h("b", project.folder), "."),
     project.hasLocalProject && button("small", "Open the project there", open)));
 }
 

@@ -30,7 +30,7 @@ export function tryScreen() {
 }
 
 function welcome() {
-  const [rule, examples] = [currentRule(), h(".row")];
+  const [rule, examples] = [currentRule(), h(".row.centred")];
   const ask = (text) => button("chip", text, () => say(stepFor(rule, text)));
   if (rule.takesQuestions) {
     call("describe", { table: rule.tables[0] }).then((profile) => fill(examples, profile.examples.map(ask)), () => {});
@@ -72,7 +72,7 @@ function settings() {
     field(name, input({ value: conversation.slots[name] ?? "", placeholder: project.owners.includes(name) ? "Nobody" : "Empty", "data-key": name, oninput: (event) => (conversation.slots[name] = event.target.value) }),
       project.owners.includes(name) && "Who is logged in");
   const show = () => fill(list, [...new Set([...project.slots, ...Object.keys(conversation.slots)])].map(slot));
-  const name = input({ "aria-label": "Name of another slot", placeholder: "Another slot" });
+  const name = input({ "aria-label": "Name of another slot", placeholder: "Add a slot" });
   const onsubmit = (event) => {
     event.preventDefault();
     const key = name.value.trim();
@@ -106,7 +106,11 @@ function answer(turn, at) {
   const { reply, step, was } = turn;
   if (!reply.text) return notice("warn", `No rule or response fits ${reply.response}, so the bot would say nothing.`);
   const press = ({ title, payload }) => say(stepFor({ ...step, response: reply.response }, payload), title);
-  const toggle = () => ((turn.isOpen = !turn.isOpen), conversation.onChange());
+  const toggle = () => {
+    turn.isOpen = !turn.isOpen;
+    conversation.onChange();
+    document.querySelectorAll(".exchange")[at].scrollIntoView({ block: "nearest" });
+  };
   const hasWording = reply.lines.length + reply.sentences.length > 0;
   return h(".answered",
     h("p.said", reply.text),

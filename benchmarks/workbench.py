@@ -1,0 +1,70 @@
+"""The workbench's requests with 200 tables or 500 columns, against one table of 10 columns."""
+
+import random
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.testclient import TestClient
+
+from benchmarks.timing import medians, report
+from nlg_plugin.kb.files.table_file import TableFile
+from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.workbench.app import create_app
+from nlg_plugin.workbench.bench import Bench
+from nlg_plugin.workbench.project import Project
+
+ROWS, ROUNDS = 200, 9
+SIZES = {"10 columns": (1, 10), "200 tables": (200, 10), "500 columns": (1, 500)}
+TABLE = "table_0"
+
+Call = Callable[..., dict]
+
+
+def opened(folder: Path, tables: int, columns: int) -> Call:
+    """One rule answers from every table, and the first table's phrases are all approved."""
+    folder.mkdir()
+    url, chance = f"sqlite:///{folder / 'nlg.db'}", random.Random(0)
+    kb, names = KnowledgeBase(url, create=True), [f"table_{at}" for at in range(tables)]
+    headers = ("name", *(f"measure_{at}" for at in range(1, columns)))
+    for name in names:
+        cells = ([str(chance.randrange(1000)) for _ in headers[1:]] for _ in range(ROWS))
+        kb.load(name, TableFile(headers, ([f"Thing {at}", *row] for at, row in enumerate(cells))))
+    rules = folder / "rules.yml"
+    rules.write_text(f"rules:\n  - {{response: utter_answer, tables: [{', '.join(names)}]}}\n")
+    bench = Bench(Project.of(url, rules, None), use_models=False)
+    client = TestClient(create_app(bench), "http://127.0.0.1")
+
+    def call(job: str, **arguments: object) -> dict:
+        response = client.post(f"/api/{job}", json=arguments, headers={"X-Revision": bench.revision})
+        return response.raise_for_status().json()
+
+    call("overview")
+    call("approve_all", table=TABLE, digest=call("phrases", table=TABLE)["digest"])
+    return call
+
+
+def jobs(call: Call) -> dict[str, Callable[[int], object]]:
+    """Each is all that the page asks for it."""
+    line = {"table": TABLE, "id": "column 0 measure_1", "label": "measure 1"}
+
+    def save(at: int) -> None:
+        call("save_line", **line, text=f"{{it}} scored {{}} in round {at}.", approved=True)
+        call("phrases", table=TABLE)
+
+    return {
+        "open Start": lambda _: (call("overview"), call("describe", table=TABLE)),
+        "open Fix": lambda _: (call("overview"), call("phrases", table=TABLE)),
+        "live samples": lambda at: call("sample", **line, text=f"{{it}} has {{}} of {at}."),
+        "save a phrase": save,
+    }
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        sized = {name: jobs(opened(Path(scratch) / name, *size)) for name, size in SIZES.items()}
+        for job in sized["10 columns"]:
+            small, *large = times = medians(
+                {f"{job}, {size}": each[job] for size, each in sized.items()}, ROUNDS
+            )
+            report(times, *((name, small) for name in large))
