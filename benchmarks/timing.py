@@ -5,14 +5,18 @@ import time
 from collections.abc import Callable, Mapping
 
 
-def medians(rivals: Mapping[str, Callable[[int], object]], rounds: int) -> dict[str, float]:
+def medians(
+    rivals: Mapping[str, Callable[[int], object]],
+    rounds: int,
+    clock: Callable[[], float] = time.perf_counter,
+) -> dict[str, float]:
     """Milliseconds for a call. Each rival gets the round's number, after one unmeasured call."""
     times: dict[str, list[float]] = {name: [] for name in rivals}
     for at in range(-1, rounds):
         for name, rival in rivals.items():
-            started = time.perf_counter()
+            started = clock()
             rival(at)
-            times[name].append((time.perf_counter() - started) * 1000)
+            times[name].append((clock() - started) * 1000)
     return {name: statistics.median(spent[1:]) for name, spent in times.items()}
 
 

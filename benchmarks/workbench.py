@@ -1,7 +1,8 @@
-"""The workbench's requests with 200 tables or 500 columns, against one table of 10 columns."""
+"""The workbench's processor time with 200 tables or 500 columns, against one table of 10 columns."""
 
 import random
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from nlg_plugin.workbench.app import create_app
 from nlg_plugin.workbench.bench import Bench
 from nlg_plugin.workbench.project import Project
 
-ROWS, ROUNDS = 200, 9
+ROWS, ROUNDS = 100, 3
 SIZES = {"10 columns": (1, 10), "200 tables": (200, 10), "500 columns": (1, 500)}
 TABLE = "table_0"
 
@@ -36,7 +37,9 @@ def opened(folder: Path, tables: int, columns: int) -> Call:
     client = TestClient(create_app(bench), "http://127.0.0.1")
 
     def call(job: str, **arguments: object) -> dict:
-        response = client.post(f"/api/{job}", json=arguments, headers={"X-Revision": bench.revision})
+        response = client.post(
+            f"/api/{job}", json=arguments, headers={"X-Revision": bench.revision}
+        )
         return response.raise_for_status().json()
 
     call("overview")
@@ -52,11 +55,16 @@ def jobs(call: Call) -> dict[str, Callable[[int], object]]:
         call("save_line", **line, text=f"{{it}} scored {{}} in round {at}.", approved=True)
         call("phrases", table=TABLE)
 
+    def hide(at: int) -> None:
+        call("hide", table=TABLE, column="measure_2", hidden=bool(at % 2))
+        call("phrases", table=TABLE)
+
     return {
         "open Start": lambda _: (call("overview"), call("describe", table=TABLE)),
         "open Fix": lambda _: (call("overview"), call("phrases", table=TABLE)),
         "live samples": lambda at: call("sample", **line, text=f"{{it}} has {{}} of {at}."),
         "save a phrase": save,
+        "hide a column": hide,
     }
 
 
@@ -64,7 +72,6 @@ def run() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         sized = {name: jobs(opened(Path(scratch) / name, *size)) for name, size in SIZES.items()}
         for job in sized["10 columns"]:
-            small, *large = times = medians(
-                {f"{job}, {size}": each[job] for size, each in sized.items()}, ROUNDS
-            )
+            rivals = {f"{job}, {size}": each[job] for size, each in sized.items()}
+            small, *large = times = medians(rivals, ROUNDS, time.process_time)
             report(times, *((name, small) for name in large))

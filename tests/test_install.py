@@ -29,3 +29,5 @@ def test_installed_package_answers(root, tmp_path, source):
     assert reply["text"].startswith("Alma Jodorowsky ")
     assert reply["source"] == "generator"
     assert reply["explanation"][0].startswith(f"rule: {site}")
+    page = "nlg_plugin/workbench/page"
+    assert len([*(site / page).rglob("*")]) == len([*(root / page).rglob("*")])

@@ -48,10 +48,9 @@ class Document:
 
     def edited(self, change: Change) -> tuple[bytes, Node]:
         """What the file would be. Nothing is written."""
-        text, node, self._node = self._text(), self.node, None
-        style = indents(text)
-        last, self._dumps = self._dumps.get(self.data), {}
-        before = last[1] if last else yaml_text(node.value, *style)
+        style = indents(text := self._text())
+        node, before = self._dumps.get(self.data) or (self.node, yaml_text(self.node.value, *style))
+        self._node, self._dumps = None, {}  # the change may yet be refused
         change(node.value)
         after = yaml_text(node.value, *style)
         merged = carried_over(text, before, after)

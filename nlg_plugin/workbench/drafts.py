@@ -1,6 +1,7 @@
 """A table's drafted wording, and how far each phrase is trusted. Models run in the background."""
 
 import logging
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,8 +23,6 @@ from nlg_plugin.wording.writer import Writer
 from nlg_plugin.workbench.survey import Survey
 
 logger = logging.getLogger(__name__)
-
-_MOST_WAITING = 1024
 
 
 class Rated(NamedTuple):
@@ -47,17 +46,19 @@ class Drafted:
 
 class Drafts:
     def __init__(self, *, use_models: bool) -> None:
-        self._threads = Threads("drafts", 1, _MOST_WAITING) if use_models else None
+        self._threads = Threads("drafts", 1, sys.maxsize) if use_models else None
         self._done: dict[str, Drafted] = {}
         self._wanted: dict[str, Survey] = {}
 
     def of(self, survey: Survey) -> Drafted | None:
         """While the models work, their last drafts for this table, if any."""
-        if self._wanted.get(survey.table) is not survey:
+        done = self._done.get(survey.table)
+        if not self._threads and not (done and done.survey is survey):
+            done = self._done[survey.table] = _drafted(survey, use_models=False)
+        if self._threads and self._wanted.get(survey.table) is not survey:
             self._wanted[survey.table] = survey
-            if not (self._threads and self._threads.offer(lambda: self._draft(survey))):
-                self._done[survey.table] = _drafted(survey, use_models=False)
-        return self._done.get(survey.table)
+            self._threads.offer(lambda: self._draft(survey))
+        return done
 
     def _draft(self, survey: Survey) -> None:
         if self._wanted[survey.table] is not survey:

@@ -164,7 +164,9 @@ class Lines:
         offers = tuple(self._drafted.offers.get(key, ()))
         rating = next((offer for offer in offers if offer.says == capitalize(text)), None)
         drafts = (g.columns.get(column) for g in self._drafted.file.phrases)
-        if not rating and any(draft and draft.says[0] == text for draft in drafts):
+        # A draft that is no trusted offer is the label's plain form.
+        is_trusted = rating and not rating.is_doubtful
+        if not is_trusted and any(draft and draft.says[0] == text for draft in drafts):
             rating = next((offer for offer in offers if offer.is_plain), None)
         return ColumnLine(whole_rows, state, column, label, text, tuple(more), offers, rating)
 

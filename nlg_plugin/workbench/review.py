@@ -89,7 +89,8 @@ def _card(lines: Lines, line: Line) -> Json:
     if line.rating:
         is_natural = line.rating.natural >= _NATURAL
         trust = "doubtful" if line.rating.is_doubtful else "likely" if is_natural else "stiff"
-    picks = [{"text": one.says, "doubtful": one.is_doubtful} for one in line.offers if one.says]
+    others = (one for one in line.offers if one.says not in ("", line.text))
+    picks = [{"text": one.says, "doubtful": one.is_doubtful} for one in others]
     return card | {
         "kind": "column",
         "column": line.column,

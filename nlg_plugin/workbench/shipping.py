@@ -38,7 +38,9 @@ def readiness(bench: Bench) -> Json:
     options = _options(bench) + " --approved-only" * is_approved
     return {
         "tables": tables,
-        "problems": [{"text": one.message.removeprefix(folder), "isError": one.is_error} for one in found],
+        "problems": [
+            {"text": one.message.removeprefix(folder), "isError": one.is_error} for one in found
+        ],
         "canWriteBot": not _obstacle(bench),
         "hasBot": bool(project.domain),
         "check": f"nlg-plugin check {options}",

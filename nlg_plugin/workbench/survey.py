@@ -52,7 +52,9 @@ def samples_of(kb: Snapshot, rules: RuleSet, rule: Rule) -> Samples:
 def sample_facts(samples: Samples, keys: Sequence[str], varied: str) -> list[tuple[Fact, ...]]:
     """From a few rows that differ in `varied`, and in what else they can. Private ones are made up."""
     whole = (row for row in samples.rows if all(key in row for key in keys))
-    rows = [tuple(stand_in(r[key]) if samples.are_private else r[key] for key in keys) for r in whole]
+    rows = [
+        tuple(stand_in(r[key]) if samples.are_private else r[key] for key in keys) for r in whole
+    ]
     found: list[tuple[Fact, ...]] = []
     seen: set[Fact] = set()
     while rows and len(found) < MOST_SAMPLES:
@@ -70,9 +72,9 @@ def of_other_rows(
     keys = [fact.key for fact in own]
     is_listed = request.content.of_several
     rows = ([] if is_listed else sample_facts(samples, keys, varied)) or [own]
-    if len(rows) == 1 and samples.are_private and own[keys.index(varied)].kind is Kind.YES_NO:
+    if len(rows) == 1 and own[keys.index(varied)].kind is Kind.YES_NO:
         rows = [
-            tuple(replace(fact, value=answer) if fact.key == varied else fact for fact in own)
+            tuple(replace(fact, value=answer) if fact.key == varied else fact for fact in rows[0])
             for answer in ("yes", "no")
         ]
     for facts in rows:

@@ -42,9 +42,9 @@ async function draw() {
 }
 
 function brokenFile() {
-  const element = empty("alert", "A file needs mending", sentence(project.problem), button("", "Try again", draw));
+  const element = empty("alert", "The project cannot be read", sentence(project.problem));
   element.classList.add("failed");
-  element.append(h("small", "Nothing was changed. This page carries on as soon as the file is valid."));
+  element.append(h("small", "Nothing was changed. This page carries on as soon as that is mended."));
   return element;
 }
 
@@ -81,7 +81,7 @@ const isTyping = () => document.activeElement.matches("textarea, input[type=text
 async function watch(wasDown = false) {
   let isDown = false;
   try {
-    if (!document.hidden && !document.querySelector(".loader") && ((await isOutdated()) || wasDown)) {
+    if (!document.hidden && !document.querySelector(".loader") && ((await isOutdated()) || wasDown || project.problem)) {
       if (isTyping() || document.querySelector("dialog, .is-changed")) offerReload();
       else await draw();
     }

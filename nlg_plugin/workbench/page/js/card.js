@@ -74,7 +74,7 @@ export function card(table, line, onSaved) {
     const sign = (approved) => () => commit("save_line", { ...parameters(), approved });
     const hide = (hidden) => () => commit("hide", { table, column: line.column, hidden });
     const needsApproval = ["waiting", "approved"].includes(line.state);
-    const pick = (offer) => h("button.offer", { type: "button", onclick: () => (change({ text: offer.text }), text.focus()) }, offer.text, offer.doubtful && badge("bad", "May be false"));
+    const pick = (offer) => h("button.offer", { type: "button", onclick: () => (text.focus(), change({ text: offer.text })) }, offer.text, offer.doubtful && badge("bad", "May be false"));
     const others = (line.offers ?? []).filter((offer) => offer.text.toLowerCase() !== edit.text.toLowerCase());
     fill(offers, hasText && others.length > 0 && [h("span.label", "Other drafts"), others.map(pick)]);
     refill(footer, isChanged()

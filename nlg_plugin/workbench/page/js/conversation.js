@@ -35,6 +35,11 @@ export function startOver() {
   conversation.onChange();
 }
 
+/** After a table was loaded. A conversation with the demo does not carry over to a project. */
+export function tablesChanged() {
+  Object.assign(conversation, { version: null }, project.isDemo && { turns: [], rule: null, slots: {} });
+}
+
 /** Gets the replies that are lacking, or all of them if the files have changed. */
 export function catchUp() {
   conversation.onChange();

@@ -55,6 +55,7 @@ function review(table, only) {
     if (page.drafting) setTimeout(awaitDrafts, 700);
     tools.hidden = !page.lines;
     if (!page.lines) return fill(list, waiting("Drafting the phrases. This happens once for a table, and may take a minute."));
+    if (only) page.lines.sort((a, b) => !a.text - !b.text);
     ids = page.lines.map((line) => line.id);
     fill(notes,
       page.failure && notice("bad", `The models could not draft, so each column is said by its label. ${sentence(page.failure)}`),

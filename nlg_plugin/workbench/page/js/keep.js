@@ -53,7 +53,7 @@ function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
     ? h("ul.lacking", lacking.slice(0, MOST_TABLES).map(link), lacking.length > MOST_TABLES && h("li", `and ${count(lacking.length - MOST_TABLES, "more table")}`))
     : h("p.hint", needed ? `All ${count(needed, "sentence")} that the rules need ${needed === 1 ? "is" : "are"} covered.` : "No sentence needs approval.");
   const write = () => save("write_bot").then(redraw);
-  const bot = hasBot ? h("p.hint", "It is beside the rules. Start it with ", h("code", "rasa train && rasa shell"), ".")
+  const bot = hasBot ? [h("p.hint", "It is beside the rules. Start it once the server runs."), command("rasa train && rasa shell")]
     : canWriteBot ? [h("p.hint", "Its domain, training data and settings go beside the rules. Nothing is overwritten."), button("primary", "Write the Rasa project", write)]
     : h("p.hint", "Point the ", h("code", "nlg:"), " endpoint of your own bot at the server.");
   return h(".stack.tight",
@@ -67,5 +67,5 @@ function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
 
 function command(text) {
   const copy = () => navigator.clipboard.writeText(text).then(() => toast(icon("check"), "Copied"));
-  return h(".command", h("code", text.split(/ (?=--)/).map((part) => [h("span", part), " "])), button("quiet.small", icon("copy"), copy, { "aria-label": `Copy ${text.split(" ")[1]} command` }));
+  return h(".command", h("code", text.split(/ (?=--)/).map((part) => [h("span", part), " "])), button("quiet.small", icon("copy"), copy, { "aria-label": `Copy the ${text.split(" ")[1]} command` }));
 }

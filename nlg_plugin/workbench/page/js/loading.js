@@ -1,6 +1,7 @@
 // Takes a spreadsheet, shows how far it has loaded, and asks how to read one that is refused.
 
 import { call, project, upload } from "./api.js";
+import { tablesChanged } from "./conversation.js";
 import { count, fill, h, sentence } from "./dom.js";
 import { icon } from "./icons.js";
 import { go, redraw } from "./routes.js";
@@ -35,7 +36,7 @@ export function dropZone(isLarge) {
     onchange: () => chooser.files.length && load(chooser.files[0]),
   });
   const text = isLarge
-    ? [h("h1", "Drop a spreadsheet to begin"), h("p", "CSV, Excel or JSON, with one row for each thing that the bot should know. It stays on this computer."), h("span.button.primary", "Choose a file")]
+    ? [h("h1", "Drop a spreadsheet to begin"), h("p", "CSV, Excel or JSON, with one row for each thing that the bot should know."), h("span.button.primary", "Choose a file")]
     : [h("b", project.isDemo ? "Use your own spreadsheet" : "Add a spreadsheet"), h("small", "Drop or choose a CSV, Excel or JSON file")];
   return h(`label.drop.${isLarge ? "large" : ""}`, chooser, h(".emblem", icon("upload")), h("div", text));
 }
@@ -53,6 +54,7 @@ async function load(file, options = {}) {
   try {
     const loaded = await upload(file, options, (share) => (share < 1 ? show(0, `${Math.round(share * 100)}%`) : show(1, "")));
     Object.assign(loading, { element: null, last: { ...loaded, file } });
+    tablesChanged();
     go("start", { table: loaded.table });
     return true;
   } catch (error) {

@@ -95,11 +95,11 @@ export function ruleEditor(rule, at, profile, remove) {
     if (answer.error) return said.querySelector(".thinking")?.remove();
     const [first] = answer.samples;
     const isRefused = first && mode() === "template" && first.source !== "keywords" && first.source !== "approved";
-    const why = !project.useModels ? "Templates need the models, which are off." : `No sentence of this shape passed the checks${answer.refusal ? `: ${answer.refusal}` : ""}. Try another verb or template.`;
+    const why = !project.useModels ? "Templates need the models, which are off." : `No sentence of this shape passed the checks${answer.refusal ? `: ${answer.refusal.replace(/ \([\d.]+\)$/, "")}` : ""}. Try other keywords or another shape.`;
     fill(said,
       h(".row.spread", h("span.label", "The bot would say"), first && sourceBadge(first.source)),
       first ? sampleList(answer.samples) : h("p.hint", "No row has all of these columns."),
-      isRefused && notice("warn", `${why} This is the fallback.`),
+      isRefused && notice("warn", `This is the fallback. ${why}`),
       rule.prefersText && notice("warn", "The rule has prefer_text, so its own text is served in place of this."));
     if (first && form.focus && mode() === "free" && String(first.plan) !== String(lastSaid)) {
       lastSaid = first.plan;

@@ -1,7 +1,7 @@
 // Start: the tables, and how one was understood.
 
 import { call, project, save } from "./api.js";
-import { askAbout } from "./conversation.js";
+import { askAbout, tablesChanged } from "./conversation.js";
 import { count, h, refill, sentence } from "./dom.js";
 import { icon } from "./icons.js";
 import { dropZone, loading, loadingNotes } from "./loading.js";
@@ -22,7 +22,7 @@ export function startScreen(parameters) {
 }
 
 function demoNote() {
-  const open = () => call("open_local").then(() => go("start"));
+  const open = () => call("open_local").then(tablesChanged).then(() => go("start"));
   return notice("", h(".row.spread",
     h("span", "This is the demo, and edits to it are not kept. Your own spreadsheet starts a project in ", h("b", project.folder), "."),
     project.hasLocalProject && button("small", "Open the project there", open)));

@@ -8,6 +8,9 @@ import { address } from "./routes.js";
 import { replyBadge, trace } from "./trace.js";
 import { button, dialog, empty, field, input, marked, notice, phraseInput, select, spinner } from "./widgets.js";
 
+const WIDE = matchMedia("(min-width: 821px)");
+WIDE.onchange = () => document.querySelector(".settings details")?.toggleAttribute("open", WIDE.matches);
+
 export const ruleName = (rule) => rule.intent ?? rule.flow ?? rule.response;
 
 export function tryScreen() {
@@ -84,7 +87,7 @@ function settings() {
   };
   show();
   return h("aside.settings",
-    h("details.card", { open: matchMedia("(min-width: 821px)").matches }, h("summary", "Slots"),
+    h("details.card", { open: WIDE.matches }, h("summary", "Slots"),
       h(".stack.tight", h("p.hint", "Set as your own code would set them, from the next message on."), list,
         h("form.send", { onsubmit }, name, h("button.button", { "aria-label": "Add the slot" }, icon("plus"))))),
     button("", "New conversation", startOver));
