@@ -1,4 +1,4 @@
-"""The workbench's processor time with 200 tables or 500 columns, against one table of 10 columns."""
+"""The workbench's processor time with 200 tables or 500 columns, against a table of 10."""
 
 import random
 import tempfile

@@ -139,7 +139,8 @@ def test_a_slot_logs_in_and_private_rows_are_no_samples(shop):
     asked = "Where is my order?", "utter_where"
     assert said(shop.say(*asked)) == ("I need to know who you are first. Please sign in.", "plain")
     reply = shop.say(*asked, slots={"customer": "2"})
-    assert reply["source"] == "template" and "order 1005 is at the depot" in reply["text"]
+    assert reply["source"] == "template"
+    assert "order 1005" in reply["text"] and reply["text"].endswith("is at the depot.")
     assert shop.say('/ask_where{"customer": "2"}', "utter_where")["sentences"] == ["unknown_asker"]
     assert "depot" not in str([shop.lines("orders"), shop("describe", table="orders")])
     assert {"table": "order_lines", "columns": ["order_id"], "up": False} in shop(
