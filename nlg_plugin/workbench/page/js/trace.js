@@ -22,14 +22,14 @@ const step = (title, ...content) => h("div", h("dt", title), h("dd", content));
 function lookup({ table, linked, sureness, aim, asked, group, sort, conditions, total, rows }) {
   const link = ({ words, column }) => h("span.linked", h("mark", words), icon("next"), h("code", column));
   const condition = ({ column, operator, values, binds }, at) =>
-    h("li", at ? "and " : "where ", h("code", column), ` ${OPERATORS[operator]} `, h("b", values.join(" or ")), binds && [" ", badge("accent", "Binding")]);
+    h("li", at ? " and " : " where ", h("code", column), ` ${OPERATORS[operator]} `, h("b", values.join(" or ")), binds && [" ", badge("accent", "Binding")]);
   return [
     step("Words", h(".row", linked.length ? linked.map(link) : h("span.hint", "None was taken for a value."), sureness != null && h("span.hint", `The reader is ${Math.round(sureness * 100)}% sure.`))),
     step("Query", h("ul",
       h("li", `${AIMS[aim]} `, asked.map((column) => [h("code", column), " "]), "from ", h("code", table)),
       conditions.map(condition),
-      group && h("li", "for each ", h("code", group)),
-      sort && h("li", "by ", h("code", sort.column), sort.down ? ", highest first" : ", lowest first"))),
+      group && h("li", " for each ", h("code", group)),
+      sort && h("li", " by ", h("code", sort.column), sort.down ? ", highest first" : ", lowest first"))),
     step("Rows", rows.length > 0 && rowTable(rows), (total !== rows.length || !total) && h("p.hint", `${count(total, "row")} found.`)),
   ];
 }
