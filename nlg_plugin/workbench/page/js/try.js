@@ -23,7 +23,7 @@ export function tryScreen() {
   conversation.onChange = () => {
     const { turns } = conversation;
     refill(log, turns.length ? turns.map(exchange) : welcome());
-    const progress = turns.length + turns.filter((turn) => turn.reply).length;
+    const progress = turns.length + turns.filter((turn) => turn.reply || turn.error).length;
     if (progress > shown) requestAnimationFrame(() => log.isConnected && (log.scrollTop = log.scrollHeight));
     shown = progress;
   };
