@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.browser
 
-PATIENCE = 300_000  # milliseconds, since a model may have to be downloaded
+PATIENCE = 900_000  # milliseconds, since a model may have to be downloaded
 
 
 @pytest.fixture(scope="module")
