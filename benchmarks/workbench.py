@@ -1,16 +1,16 @@
 """The workbench's processor time with 200 tables or 500 columns, against a table of 10."""
 
 import random
+import sqlite3
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from starlette.testclient import TestClient
 
 from benchmarks.timing import medians, report
-from nlg_plugin.kb.files.table_file import TableFile
-from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.workbench.app import create_app
 from nlg_plugin.workbench.bench import Bench
 from nlg_plugin.workbench.project import Project
@@ -26,11 +26,14 @@ def opened(folder: Path, tables: int, columns: int) -> Call:
     """One rule answers from every table, and the first table's phrases are all approved."""
     folder.mkdir()
     url, chance = f"sqlite:///{folder / 'nlg.db'}", random.Random(0)
-    kb, names = KnowledgeBase(url, create=True), [f"table_{at}" for at in range(tables)]
-    headers = ("name", *(f"measure_{at}" for at in range(1, columns)))
-    for name in names:
-        cells = ([str(chance.randrange(1000)) for _ in headers[1:]] for _ in range(ROWS))
-        kb.load(name, TableFile(headers, ([f"Thing {at}", *row] for at, row in enumerate(cells))))
+    names = [f"table_{at}" for at in range(tables)]
+    measures = ", ".join(f"measure_{at} INTEGER" for at in range(1, columns))
+    rows = [(f"Thing {at}", *chance.choices(range(1000), k=columns - 1)) for at in range(ROWS)]
+    with closing(sqlite3.connect(folder / "nlg.db")) as db, db:
+        db.execute("BEGIN")
+        for name in names:
+            db.execute(f"CREATE TABLE {name} (name TEXT, {measures})")
+            db.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * columns)})", rows)
     rules = folder / "rules.yml"
     rules.write_text(f"rules:\n  - {{response: utter_answer, tables: [{', '.join(names)}]}}\n")
     bench = Bench(Project.of(url, rules, None), use_models=False)
