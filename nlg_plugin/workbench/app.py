@@ -1,5 +1,6 @@
 """The ASGI app: the page's files, and `POST /api/JOB` with a job's arguments as JSON."""
 
+import asyncio
 import json
 import logging
 import re
@@ -123,6 +124,8 @@ def _route(
             body = {"error": f"{' '.join(map(str, fault['loc'][-1:]))}: {fault['msg']}"}
         except ClientDisconnect:
             body = {"error": "the request was cut off"}
+        except asyncio.CancelledError:  # by Ctrl+C, while it waited for a model
+            body, status = {"error": "the workbench has stopped; start it again"}, 503
         except Exception:
             logger.exception("The workbench failed at %s.", name)
             body, status = {"error": "something went wrong; the terminal has the details"}, 500
