@@ -21,7 +21,7 @@ def test_the_plan_orders_and_selects():
 def test_lists_booleans_and_nulls():
     facts = {"name": "Ritz", "owner": ["A", "B"], "has_pool": False, "note": None}
     assert realize(facts, use_models=False).text == (
-        "Ritz does not have pool and has the owners A and B."
+        "Ritz does not have a pool and has the owners A and B."
     )
 
 

@@ -129,7 +129,7 @@ REPLIES = [
         "The total price of the two hotels with the name Fjord Lodge or The Old Mill is $300.",
     ),
     ("is: is [fjord|=name] over [$150|>price]", "Yes, the price of Fjord Lodge is $180."),
-    ("is: does [old mill|=name] [take dogs|+pets]", 'No, The Old Mill is not marked as "pets".'),
+    ("is: does [old mill|=name] [take dogs|+pets]", "No, The Old Mill does not allow pets."),
     ("is: is [old mill|=name] in [Paris|=town]", "The Old Mill is in York."),
     (
         "get: [how much|?price] is the [mill|=name]",

@@ -30,7 +30,17 @@ _IRREGULAR_PLURALS = frozenset("people children men women feet".split())
 _IE_NOUNS = frozenset("movie calorie cookie tie pie rookie smoothie selfie brownie hoodie".split())
 _NOT_PLURAL = frozenset("series species news gas lens alias canvas plus celsius mbps gbps".split())
 
+_IRREGULAR_PARTICIPLES = frozenset(
+    "written made built sold held born drawn sung sent paid led run known found taught won bought "
+    "seen given taken shot".split()
+)
+
 _VAGUE_TABLES = frozenset("items records rows values details results exports stats".split())
+_AFTER_THE_ROWS = re.compile(r"( (data|dataset|table|export|sample|clean|cleaned|final|v?\d+))+$")
+_LIST = re.compile(
+    r"\b(product|course|book|part|item|employee|member|customer|student|business|provider|supplier)"
+    r" (?:list|catalog|catalogue|directory|roster)$"
+)
 
 
 def words_of(text: str) -> list[str]:
@@ -63,7 +73,16 @@ def plural(noun: str) -> str:
     return before + space + (f"{last}s" if last.isupper() else Noun(last).plural()) + of + rest
 
 
+def is_participle(word: str) -> bool:
+    is_regular = len(word) > 3 and word.endswith("ed") and word[-3] != "e"
+    return is_regular or word in _IRREGULAR_PARTICIPLES
+
+
 def row_noun(table: str) -> str:
+    """ "book", of "used books", "books data 2023" or "book list". "entry" if nothing shows."""
+    table = _AFTER_THE_ROWS.sub("", table)
+    if listed := _LIST.search(table):
+        return listed[1]
     last = table.rsplit(" ", 1)[-1]
     return singular(last) if is_plural(last) and last not in _VAGUE_TABLES else "entry"
 

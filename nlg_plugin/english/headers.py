@@ -28,9 +28,13 @@ _UNITS_IN_CONTEXT = {
     "m": ("metres", "length height width depth elevation altitude distance span diameter"),
     "in": ("inches", "length height width depth screen diameter"),
     "g": ("g", "weight mass protein fat carbs sugar fibre fiber salt"),
-    "sf": ("square feet", "size area space"),
+    "sf": ("square feet", "size area space lot bldg building land"),
     "c": ("°C", "temp temperature point high low"),
     "f": ("°F", "temp temperature point high low"),
+}
+_UNITS_IN_CONTEXT |= {
+    code.lower(): (code, "price cost fee fees salary amount total revenue rent budget value fare")
+    for code in "INR JPY CNY AUD CAD NZD CHF SEK NOK DKK PLN ZAR AED SGD BRL MXN PKR IDR".split()
 }
 _TIME_UNITS = ("seconds", "minutes", "hours", "days", "weeks", "months", "years")
 _SPANS = frozenset(

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from nlg_plugin.english.grammar import is_plural, plural
+from nlg_plugin.english.headers import split_unit
 from nlg_plugin.english.shorthand import is_header_word
 
 _WHOLE = {
@@ -25,10 +26,23 @@ _WHOLE = {
     "shipped date": "shipping date",
     "published date": "publication date",
     "close date": "closing date",
+    "geom": "geometry",
+    "address locality": "locality",
+    "address region": "region",
+    "address country": "country",
+    "address of headquarters": "headquarters address",
 }
+_MEASURED = ("lot", "building", "land", "living", "floor", "plot", "basement", "garage")
+_AREAS = ("square ", "acres", "hectares")
 _LEADING = {"max": "maximum", "min": "minimum", "maximum": "maximum", "minimum": "minimum"}
 _LEADING |= {word: word for word in ("average", "median", "total")}
 _NOT_COUNTED = ("head", "thread", "read", "all", "stock", "blood", "cell", "daily", "inventory")
+_PROPER = {
+    name.lower(): name
+    for name in "Wikipedia Twitter Facebook Instagram LinkedIn YouTube Google Spotify GitHub "
+    "Netflix Yelp Michelin Metacritic Goodreads Billboard English Spanish French German Japanese "
+    "Chinese Latin Olympic Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+}
 _ORDINALS = "first second third fourth fifth".split()
 _NUMBERED = frozenset("author contact director genre type owner ability associate player".split())
 
@@ -36,6 +50,10 @@ _NUMBERED = frozenset("author contact director genre type owner ability associat
 @lru_cache(maxsize=4096)
 def spoken(label: str, header: str) -> str:
     """`label` is as `label_of` gives it for this header."""
+    label = re.sub(r"^the (?=.)|(?<=. email) ID$", "", label)
+    label = re.sub(r"^(min(?:imum)? .+) (required|needed)$", r"\1", label)
+    if label in _MEASURED and (split_unit(header)[1] or "").startswith(_AREAS):
+        return f"{label} area"
     if label in _WHOLE:
         return _WHOLE[label]
     words = re.sub(r"(?<=\w) [$£€]$", "", label).split()
@@ -65,6 +83,8 @@ def _is_counted(word: str) -> bool:
 
 def _cased(word: str, header: str) -> str:
     """An abbreviation keeps the capitals that its header gave it."""
+    if word in _PROPER:
+        return _PROPER[word]
     is_short = 1 < len(word) <= 4 and not is_header_word(word)
     has_capitals = is_short and re.search(
         rf"(?<![A-Z]){re.escape(word.upper())}(?![A-Za-z])", header

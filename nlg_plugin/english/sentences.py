@@ -63,7 +63,7 @@ SENTENCES = {
     "tied": "{name} is tied for the {order}{among}, {size}.",
     "others_tie": "Others tie with the last of these.",
     "best_follows": "Here is {best} {things}.",
-    "top_follows": "This one has the {order}:",
+    "top_follows": "Here is the one with the {order}.",
     "first": "By {order}, the first is {names}.",
     "firsts": "By {order}, the first {count} are {names}.",
     "first_follows": "By {order}, the first is:",

@@ -10,7 +10,7 @@ from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Condition, Incomparable, Operator, Query
 from nlg_plugin.reading.reading import Objection, Obstacle
-from nlg_plugin.wording.label_forms import event_of
+from nlg_plugin.wording.time_forms import event_of
 
 _BOUNDS = {Operator.NOT: "other than", Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
 _TIMED_BOUNDS = _BOUNDS | {Operator.ABOVE: "after", Operator.BELOW: "before"}

@@ -12,7 +12,8 @@ from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.profile import BEGINNINGS
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.query.query import Query, Row, Sort
-from nlg_plugin.wording.label_forms import counts_things, event_of
+from nlg_plugin.wording.label_forms import counts_things
+from nlg_plugin.wording.time_forms import event_of
 
 # For a whole label: what the row with the least of it is, and the row with the most.
 _SUPERLATIVES = {
@@ -137,6 +138,8 @@ def _superlative_of_date(sort: Sort, samples: Samples) -> str:
     """An adjective for the first row by a date that a verb labels: "latest shipped"."""
     profile, event = samples.profile, event_of(samples.hints.column_label(sort.column))
     if not event or profile.measures.get(sort.column) not in _TIMES or profile.path(sort.column):
+        return ""
+    if " " in event:
         return ""
     end = "latest" if sort.descending else "earliest"
     return end if event in BEGINNINGS else f"{end} {event}"

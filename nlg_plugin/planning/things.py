@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import article, is_plural, join_list, plural
+from nlg_plugin.english.grammar import article, is_participle, is_plural, join_list, plural
 from nlg_plugin.english.user_text import quoted
 from nlg_plugin.planning import no_answer
 from nlg_plugin.planning.found import Found
@@ -13,7 +13,8 @@ from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.words import Words
 from nlg_plugin.query.query import Condition, Operator, Row
 from nlg_plugin.wording.composing import described
-from nlg_plugin.wording.label_forms import PLACES, event_of, is_participle
+from nlg_plugin.wording.label_forms import PLACES
+from nlg_plugin.wording.time_forms import event_of
 
 
 def things(found: Found, column: str | None, samples: Samples, count: int) -> str:

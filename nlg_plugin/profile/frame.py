@@ -91,8 +91,12 @@ class Frame:
                 before, after = _singular_count(before, after)
             if fact.value.endswith((".", "!", "?")) and re.match(r"\.(?!\.)", after):
                 after = after[1:]
+            elif fact.value.endswith((".", "!", "?")) and re.match(r'"\.(?!\.)', after):
+                after = '"' + after[2:]
             if fact.value.endswith(("'s", "’s", "s'", "s’")):
                 after = re.sub(r"^['’]s\b", "", after)
+            elif re.search(r" [A-Za-z]+[^\Wsui]s$", fact.value):
+                after = re.sub(r"^(['’])s\b", r"\1", after)
             words[at], words[at + 1] = _mend_article(before, fact.value), after
         return words[0] + "".join(v + after for v, after in zip(values, words[1:], strict=True))
 

@@ -12,6 +12,10 @@ from nlg_plugin.profile.links import Link
 from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_state
 from nlg_plugin.profile.words import Words
 
+# Many rows share one of these, so it names none.
+_KINDS = ("type", "status", "condition")
+_NAMELIKE = ("model", "address")
+
 
 @dataclass(frozen=True)
 class TableHints:
@@ -88,7 +92,11 @@ class TableHints:
 
     def subject_among(self, columns: Sequence[str]) -> str:
         """The hinted subject, else the column most like a row's name, else the first."""
-        return self.subject or max(columns, key=lambda c: self.likeness(c, c == columns[0]))
+        best = self.subject or max(columns, key=lambda c: self.likeness(c, c == columns[0]))
+        if self.subject or label_of(best) not in _KINDS or self.likeness(best, True):
+            return best
+        others = [column for column in columns if label_of(column) not in _KINDS]
+        return max(others, key=lambda column: label_of(column) in _NAMELIKE, default=best)
 
     def sure_subject(self, row: Mapping[str, Fact]) -> str | None:
         """The column that names a lone row, if anything shows that one does."""

@@ -34,6 +34,9 @@ _QUANTITY_WORDS = frozenset(
     "quantity qty attendance capacity area distance mileage balance gross profit fee views "
     "visitors employees followers downloads elevation rent".split()
 )
+_WHOLE_WORDS = frozenset(
+    "floor floors age rank bedrooms beds rooms seats doors units pages days zone".split()
+)
 _STATE_ENDINGS = ("able", "ible", "ed", "active", "flag")
 _NAMING_WORDS = frozenset("id code no zip postcode phone name title key ref".split())
 
@@ -157,6 +160,9 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
     names = hint.format == "auto" and is_naming(column)
     if fraction and hint.format != "verbatim" and not names:
         whole, fraction = _rounded(whole, fraction, is_money=hint.format == "money")
+    is_counted = len(whole) > 3 or words & (_QUANTITY_WORDS | _WHOLE_WORDS)
+    if fraction == ".0" and is_counted and hint.format == "auto" and not names:
+        fraction = ""  # as a data frame writes whole numbers
     if hint.format in ("number", "money") or (hint.format == "auto" and not names):
         asked = hint.format != "auto"
         if len(whole) < 30 and (asked or (len(whole) > 4 and (unit or words & _QUANTITY_WORDS))):
@@ -165,7 +171,7 @@ def _number_fact(column: str, number: re.Match[str], hint: ColumnHint) -> Fact:
             fraction += "0"
     if unit:
         return Fact(column, label, _with_unit(sign, whole + fraction, unit), Kind.AMOUNT)
-    kind = Kind.TEXT if names else Kind.ONE if cell == "1" else Kind.NUMBER
+    kind = Kind.TEXT if names else Kind.ONE if sign + whole + fraction == "1" else Kind.NUMBER
     return Fact(column, label, sign + whole + fraction, kind)
 
 

@@ -13,7 +13,7 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.words import Words
 from nlg_plugin.wording.joining import Row
 from nlg_plugin.wording.naming import Name, name_for, noun_named_by, noun_of
-from nlg_plugin.wording.statements import Statement, statement
+from nlg_plugin.wording.statements import Statement, of_a_date, statement
 
 _SLOT = re.compile(r"\0(\d+)\0")
 _PERSONAL_NAME = re.compile(r"(first|last|full|given|family) name|surname|forename")
@@ -37,11 +37,14 @@ def compose(content: Content, words: Words, said: Plan, is_fixed: bool) -> Compo
     is_answer = bool(name and content.focus in name.facts)
     is_plural = any(content.facts[i].kind is Kind.LIST for i in name.facts) if name else False
     is_plural = is_plural or (content.of_several and not name)
+    of_row = replace(words, noun=noun_of(content, words))
     statements = {
-        index: statement(index, content.facts[index], words, of_several=is_plural)
+        index: statement(index, content.facts[index], of_row, of_several=is_plural)
         for index in said
         if not name or index not in name.facts
     }
+    if name and content.facts[name.facts[-1]].kind is Kind.DATE:
+        statements = {index: of_a_date(fact) for index, fact in statements.items()}
     row = _row(content, words, name, is_plural=is_plural, is_answer=is_answer)
     if name is None:
         known = _describing(content, said, is_fixed=is_fixed)

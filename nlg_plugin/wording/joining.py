@@ -12,6 +12,7 @@ from nlg_plugin.wording.statements import Statement, plural_predicate
 _MOST_IN_A_SENTENCE = 3
 _NEGATION = re.compile(r"\b(not|no|never|cannot)\b|n't")
 _SHORT_NAME = re.compile(r"(\w+ ){0,2}(\0\d+\0 )*\0\d+\0")
+_DESCRIBED = re.compile(r",| (with|that|who) ")
 _PREPOSITION = r"(?:at|by|for|from|in|on|to|with) "
 _EVENT = re.compile(rf"(?:(?:was|were) )?(?:\w+ed|born|made|built|sold) (?={_PREPOSITION})")
 _PRESENT = re.compile(rf"(?!is |was )[a-z]+s (?={_PREPOSITION})")
@@ -86,7 +87,13 @@ class Row:
         fronted = [_filled(fact.fronted or "", fact) for fact in before]
         opening = first.opening
         may_front = bool(after) and not opens and all(fronted)
-        if may_front and not (first.prefers_opening and len(before) == 1):
+        if len(before) == 1 and not after and not _DESCRIBED.search(self.name):
+            opening = first.lone_opening or opening
+        # After a fronted phrase, "whose status is open" would become "has the status open".
+        is_next_a_noun = bool(after and after[0].main.head and not after[0].is_numeric)
+        is_awkward = not first.fronts_well or (is_next_a_noun and first.is_active)
+        prefers_opening = first.prefers_opening or (opening and is_awkward)
+        if may_front and not (prefers_opening and len(before) == 1):
             yield self._fronted(fronted, after)
             return
         if opening and (opens or len(before) == 1):

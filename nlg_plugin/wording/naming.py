@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
-from nlg_plugin.english.grammar import content_stems, row_noun
+from nlg_plugin.english.grammar import content_stems, row_noun, singular
+from nlg_plugin.english.shorthand import is_header_word
 from nlg_plugin.profile.facts import Content, Fact, Kind, Plan
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.words import Words
-from nlg_plugin.wording.label_forms import PLACES
+from nlg_plugin.wording.label_forms import ADDRESSES, PLACES
+from nlg_plugin.wording.phrasebook import class_of
+from nlg_plugin.wording.usual_names import usual_names
 
 _CODE = re.compile(r"(?:^| )(?:number|ID|code|reference|ref)$")
 _NAME = re.compile(r"(?:^| )(?:name|title)$")
@@ -16,11 +20,13 @@ _KINDS_OF_NAME = frozenset(
     "full first last middle given family display common unique primary short long official legal "
     "original local scientific latin preferred internal external".split()
 )
-_ADDRESSES = ("address", "street address", "property address", "site address")
 _NUMBERED = ("suite", "room", "unit", "flat", "line", "route", "bus", "gate", "seat", "lot")
 _ANY_THING = ("item", "unit", "entity", "entry", "record", "object")
+_STANDS_FOR = frozenset(product(("security", "issuer", "firm", "business"), ("company", "stock")))
 # In brackets after a name, a value of these needs no label.
-_EVIDENT = frozenset("year season date day size edition country state colour color brand".split())
+_EVIDENT = frozenset(
+    ["model year", *"year season date day size edition country state colour color brand".split()]
+)
 
 
 @dataclass(frozen=True)
@@ -79,12 +85,28 @@ def _names(content: Content, words: Words, said: Plan) -> Iterator[Name]:
         if _is_usable(name, content, words, stated)
     ]
     # What the user named the row by comes first, and of that the subject.
+    yield from _usual(content, words, said)
     yield from (name for name in usable if {*name.facts} & {*content.given})
     yield from _by_one_column(content.given, content, words, said)
     yield from usable
     yield from _by_one_column(
         () if content.subject is None else (content.subject,), content, words, said
     )
+
+
+def _usual(content: Content, words: Words, said: Plan) -> Iterator[Name]:
+    """None if the row's own name is said: "Ann Lee" does not name her order 7."""
+    subject, noun = content.subject, noun_of(content, words)
+    is_named = subject is not None and subject in said
+    if subject is not None and noun:
+        # A house is not named by its "street name".
+        thing = noun_named_by(content.facts[subject]) or noun
+        is_named = is_named and bool(content_stems(thing) & content_stems(noun))
+    own = {*words.phrases} - {*words.drafted_for}
+    for article, facts in () if words.subject else usual_names(content, said, noun):
+        if (not is_named or subject in facts) and own.isdisjoint(content.keys(facts)):
+            is_partial = bool(content.varying) and (not noun or subject in facts)
+            yield Name(article + " ".join(map(slot, facts)), facts, is_partial)
 
 
 def _is_usable(name: Name, content: Content, words: Words, stated: set[str]) -> bool:
@@ -107,8 +129,19 @@ def _by_one_column(among: Plan, content: Content, words: Words, said: Plan) -> I
         ):
             is_code = _CODE.search(fact.label) or _is_numbered(fact)
             thing = noun_named_by(fact) or (noun or fact.label if _CODE.search(fact.label) else "")
+            thing = _spelt_out(thing, content.table)
             prefix = f"{thing} " if is_code and thing and index != content.focus else ""
             yield Name(prefix + slot(index), (index,), is_partial=bool(content.varying))
+
+
+def _spelt_out(thing: str, table: str) -> str:
+    """In a table of purchase orders, "po" is "purchase order". Other initials are capitals."""
+    if not 1 < len(thing) < 4 or is_header_word(thing) or class_of(thing):
+        return thing
+    *before, last = table.split()[-len(thing) :] or [""]
+    if "".join(word[:1] for word in [*before, last]) == thing:
+        return " ".join([*before, singular(last)])
+    return thing.upper() if len(thing) == 2 else thing
 
 
 def _is_numbered(fact: Fact) -> bool:
@@ -122,6 +155,7 @@ def _may_name(fact: Fact, index: int, content: Content, words: Words) -> bool:
     is_the_rows = bool(thing and content_stems(thing) <= row)
     if index != content.subject:
         is_bare = not thing and bool(_CODE.fullmatch(fact.label) or _NAME.search(fact.label))
+        is_the_rows = is_the_rows or (fact.label, noun_of(content, words)) in _STANDS_FOR
         return is_the_rows or (is_bare and content.subject is None) or _is_called(fact, thing)
     is_drafted = any(fact.key in columns_in(name) for name in words.drafted_names)
     is_sure = fact.key == words.subject or is_drafted or is_the_rows or not thing
@@ -154,7 +188,7 @@ def _narrowed(
             text += f" in {slot(index)}"
         elif label == "year" and index in content.varying and narrowing == [index]:
             text += f" in {slot(index)}"
-        elif label in _ADDRESSES and index == narrowing[0]:
+        elif label in ADDRESSES and index == narrowing[0]:
             text += f" at {slot(index)}"
         else:
             shown = "" if label in _EVIDENT else re.sub(r"[\0{}]", "", label) + " "

@@ -72,6 +72,8 @@ def _faults(phrase: Phrase, column: Sampled, key: str, sheet: Sheet) -> Iterator
         yield "it drops the header's negation"
     if column.kind == Kind.YEAR and f" on {VALUE}" in phrase.clauses[0].text:
         yield "a year is no day"
+    if column.kind == Kind.YEAR and f"the {VALUE} year" in phrase.clauses[0].text:
+        yield "a year needs no noun"
     numbers = {word for word in own if word.isdigit()}
     if unsaid := numbers - {*re.findall(r"\d+", phrase.clauses[0].text)}:
         if numbers & {*telling(column.header, [c.header for c in sheet.columns.values()])}:
@@ -92,7 +94,7 @@ def _additions(text: str, column: Sampled, own: Sequence[str]) -> Iterator[str]:
             yield f"it adds {word!r}"
     if len(text) > _LONGEST or re.search(r"[.!?] |https?:|www\.", text):
         yield "it is more than one short sentence"
-    if symbol := re.search(r"[^\w\s{}.,:'’()/%°$£€¥₹-]", text):
+    if symbol := re.search(r"[^\w\s{}.,:'’()/%°$£€¥₹-]", text.replace(f'"{VALUE}"', VALUE)):
         yield f"it adds {symbol[0]!r}"
 
 

@@ -7,15 +7,18 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Protocol
 
-from nlg_plugin.english.grammar import content_stems, words_of
+from nlg_plugin.english.grammar import content_stems, row_noun, words_of
 from nlg_plugin.english.headers import label_of
 from nlg_plugin.models.phrases.model import Drawn
 from nlg_plugin.models.phrases.selector import Selector
 from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.phrase import IT, VALUE, Phrase
 from nlg_plugin.profile.sheet import Sheet
 from nlg_plugin.profile.words import NO_WORDS, Words
+from nlg_plugin.wording.label_forms import spoken_label
 from nlg_plugin.wording.phrase_checks import is_label
 from nlg_plugin.wording.phrase_offers import Offer, Offers
+from nlg_plugin.wording.yes_no_forms import ADJECTIVE, both_answers, yes_no_predicate
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
 _LEAST_NAME = 0.03  # of the drafter's belief
@@ -25,6 +28,9 @@ _SURE_NOUN = 0.6  # of the beam's, for a noun that the table does not suggest
 _DISTINCT = 0.9  # the share of the rows that a name must tell apart
 _COST_OF_FALSE = 2  # natural replies
 _JOINS_BETTER = 0.12  # added for a phrase that has the row as its subject
+_SAYS_A_KIND = 0.2  # added for "is a {} album", which "its type is {}" would beat
+# The selector doubts the phrasebook's entry for a header's own label more than it need.
+_IS_LISTED, _LISTED_RISK = 0.05, 0.5
 
 
 class Model(Protocol):
@@ -41,11 +47,12 @@ class PhraseDrafter:
         if len(sheet.columns) < 2:
             return NO_WORDS
         drawn = self.model.drawn(sheet)
+        noun = _noun(sheet, drawn)
         ranked = [
             (merit, key, offer)
             for key in sheet.columns
             for offer in Offers(key, sheet, drawn, self.selector.attested)
-            if (merit := self._merit(offer)) is not None
+            if (merit := self._merit(offer, noun)) is not None
         ]
         labels: dict[str, str] = {}
         best: dict[str, Offer] = {}
@@ -59,7 +66,9 @@ class PhraseDrafter:
             if offer.label or all(_claim(offer) != _claim(other) for other in best.values()):
                 best.setdefault(key, offer)
         phrases = {key: offer.phrase for key, offer in best.items() if not offer.label}
-        noun = _noun(sheet, drawn)
+        for key in {*best} - {*phrases}:
+            if flag := _flag(sheet, key, noun or row_noun(sheet.table)):
+                phrases[key] = flag
         names = [name for _, name, belief in drawn.rows if belief >= _LEAST_NAME]
         dated = [key for key, column in sheet.columns.items() if column.kind == Kind.DATE]
         if len(dated) == 1 and (noun or "day").rpartition(" ")[2] in _DAILY:
@@ -73,13 +82,29 @@ class PhraseDrafter:
             {key: Kind(sheet.columns[key].kind) for key in phrases},
         )
 
-    def _merit(self, offer: Offer) -> float | None:
+    def _merit(self, offer: Offer, noun: str | None) -> float | None:
         natural, false = self.selector.odds(offer.features)
         clause = offer.phrase.clauses[0]
         natural += _JOINS_BETTER if clause.predicate and not clause.head else 0
+        if noun and clause.predicate in [f"is a {VALUE} {n}" for n in (noun, noun.split()[-1])]:
+            natural += _SAYS_A_KIND
         if offer.is_own:
             return natural
+        if offer.is_listed:
+            natural, false = natural + _IS_LISTED, false * _LISTED_RISK
         return natural - _COST_OF_FALSE * false if false <= self.selector.threshold else None
+
+
+def _flag(sheet: Sheet, key: str, noun: str) -> Phrase | None:
+    """For a column of 0 and 1 whose label shows that they are answers, as `waterfall` does."""
+    fact = sheet.facts[key]
+    if sheet.columns[key].kind != Kind.YES_NO or fact.kind is Kind.YES_NO:
+        return None
+    label = spoken_label(fact)
+    if " " not in label and ADJECTIVE.search(label):  # "category" only ends as an adjective does
+        return None
+    predicate = yes_no_predicate(label, noun)
+    return both_answers(f"{IT} {predicate}") if predicate else None
 
 
 def _claim(offer: Offer) -> tuple[str, ...]:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, is_plural, stem
+from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, is_participle, is_plural, stem
 from nlg_plugin.english.headers import header_words, label_of, split_unit
 from nlg_plugin.english.shorthand import is_header_word
 from nlg_plugin.models.phrases.selector import Attested, Counts
 from nlg_plugin.profile.facts import Kind
 from nlg_plugin.profile.phrase import IT, VALUE
 from nlg_plugin.profile.sheet import Sampled, Sheet
-from nlg_plugin.wording.label_forms import is_participle
 from nlg_plugin.wording.phrase_checks import accounts_for, own_words, said_words, telling
 
 LABEL = "{label}"

@@ -33,6 +33,7 @@ class Offer:
     label: str | None
     is_own: bool
     features: Features
+    is_listed: bool = False  # by the phrasebook, for this very label
 
     @property
     def text(self) -> str:
@@ -156,7 +157,8 @@ class Offers:
         values |= {shape: 1, f"{shape} ({column.kind})": 1}
         family = "own" if is_own else "listed" if entry else "label" if label else "phrase"
         named = {f"{family}: {name}": float(value) for name, value in values.items()}
-        return Offer(phrase, label, is_own, named if is_own or entry else values | named)
+        is_listed = entry is not None and entry.how in ("own", "spoken")
+        return Offer(phrase, label, is_own, named if is_own or entry else values | named, is_listed)
 
 
 def _phrase(wording: Wording, *, is_yes_no: bool) -> Phrase | None:

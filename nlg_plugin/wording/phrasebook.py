@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from nlg_plugin.english.grammar import article, content_stems, plural, singular, stem
+from nlg_plugin.english.grammar import article, content_stems, is_plural, plural, singular, stem
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.traits import is_like, is_numeric
 
 DATA = Path(__file__).parent / "data"
+
+_NAMED = ("person", "organization", "place")  # "developer name" is said as "developer" is
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,14 @@ def _keys(label: str, kind: Kind, noun: str) -> Iterator[tuple[str, str]]:
             ", other number",
             before + space + (singular(last) if singular(last) != last else plural(last)),
         )
+    named = key.removesuffix(" name")
+    if named not in (key, "user") and class_of(named) in _NAMED:
+        if not content_stems(named) & content_stems(noun):
+            yield "", named
     if rest and stem(first) in content_stems(noun):
         yield ", without the row's noun", rest
+    if kind is Kind.YES_NO and (is_plural(first) or first in ("with", "can", "no", "not")):
+        return  # "needs support" is no kind of support
     if rest and not re.search(r" (of|per|to|in|for|on|by|at) |^(average|m..imum) .*s$", key):
         yield ", by its last word", f"* {key.rpartition(' ')[2]}"
 

@@ -21,6 +21,7 @@ from nlg_plugin.wording.request import SentenceRequest
 from nlg_plugin.wording.specs import WordingFile
 from nlg_plugin.wording.statements import fitted
 from nlg_plugin.wording.writer import Writer, plain_frames
+from nlg_plugin.wording.yes_no_forms import both_answers
 
 _NEW_FILE = f"""\
 # Read each line, edit it if you like, and set `approved: true` on those that the bot may say.
@@ -123,8 +124,7 @@ def _by_label(fact: Fact) -> Phrase:
         return Phrase(
             (Clause.parse(f"{IT} {forms.predicate}" if is_place else capitalize(forms.closing)),)
         )
-    frame = Frame(tuple(forms.closing.split(VALUE)), (0,))
-    return Phrase.parse(["|".join(_both_answers(frame, [fact]))])
+    return both_answers(forms.closing)
 
 
 def _has_stock(request: SentenceRequest, writer: Writer) -> bool:

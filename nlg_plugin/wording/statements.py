@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 
 from nlg_plugin.english.grammar import (
+    PREPOSITIONS,
+    is_participle,
     is_plural,
     plural,
     plural_verb,
@@ -16,7 +18,8 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.phrase import IT, VALUE, Clause, Phrase
 from nlg_plugin.profile.traits import has_unit, is_like, is_numeric, may_act, truth_of
 from nlg_plugin.profile.words import Words
-from nlg_plugin.wording.label_forms import forms_of, is_participle
+from nlg_plugin.wording.label_forms import forms_of
+from nlg_plugin.wording.phrasebook import class_of
 
 _UNIT = re.compile(
     r"(?<=\{\})(?:%| ?°[CF]?| (?!second\b)(?:square )?"
@@ -27,6 +30,12 @@ _UNIT = re.compile(
 _PASSIVE = re.compile(r"(?P<be>is|was) (?P<verb>[a-z]+) by \{\}")
 _PAST = {"written": "wrote", "drawn": "drew", "sung": "sang", "run": "ran", "flown": "flew"}
 _PRESENT = {"made": "makes", "sold": "sells", "led": "leads", "taught": "teaches", "run": "runs"}
+_PRESENT |= {"supplied": "supplies", "provided": "provides", "held": "holds", "flown": "flies"}
+_WITH_OBJECT = re.compile(
+    r"(?P<verb>(?:[a-z]+ ){1,3}(?:in|at|to|for|on|from|under|with)) "
+    r"(?:the \{\} (?P<noun>[a-z]+)|\{\})"
+)
+_FRONTED = frozenset("is was serves offers features stars sells specializes specialises".split())
 _HAVING = re.compile(r"(?:has|have|had|comes? with) (?!not |been |no |never |\w+ed (?!\w+ of))(.*)")
 _BEING = re.compile(r"(?:is|are|was|were) (?!not |each )((\w+) .*)")
 _FIRST_VERB = re.compile(r"(?<![\w'])(?!(?:\w+ly|also|still|only|now|often|last|first)\b)[a-z']+")
@@ -44,11 +53,17 @@ class Statement:
     main: Clause
     simple: Clause
     opening: Clause | None
+    lone_opening: Clause | None = None  # a better one, which nothing may follow
     prefers_opening: bool = False
     is_yes_no: bool = False
     is_silent: bool = False
     is_numeric: bool = False
     is_by_label: bool = False
+
+    @property
+    def is_active(self) -> bool:
+        """Whether its opening has a verb of its own, as "{} directed {it}" has."""
+        return bool(self.opening and not re.match(r"\{\} (is|are) ", self.opening.text))
 
     @property
     def qualifier(self) -> str | None:
@@ -63,6 +78,13 @@ class Statement:
         return being[1] if being and is_reducible else None
 
     @property
+    def fronts_well(self) -> bool:
+        """ "Costing $5, ..." opens a sentence well, and "Belonging to Sales, ..." does not."""
+        verb = (self.simple.predicate or "").partition(" ")[0]
+        is_amount = self.is_numeric and verb not in ("needs", "requires")
+        return bool(self.qualifier) or is_amount or verb in _FRONTED
+
+    @property
     def fronted(self) -> str | None:
         """What can stand before the row's name: "with {} seats", "weighing {}", "a {} model"."""
         predicate, qualifier = self.simple.predicate or "", self.qualifier or ""
@@ -70,7 +92,8 @@ class Statement:
         if self.is_yes_no or (self.main.head and qualifier.startswith("with the ")):
             return None
         if qualifier.startswith(("in ", "at ")):
-            return f"located {qualifier}" if not self.is_numeric else qualifier
+            is_a_place = not self.is_numeric and qualifier.endswith(VALUE)
+            return f"located {qualifier}" if is_a_place else qualifier
         if qualifier:
             return qualifier
         if verb in ("is", "was"):
@@ -111,13 +134,14 @@ def statement(index: int, fact: Fact, words: Words, *, of_several: bool) -> Stat
         own, by_label = list(map(_of_several, own)), list(map(_of_several, by_label))
     in_order = [clause for clause in [*own, *by_label] if clause.names_the_row_first]
     written = [clause for clause in own if clause.opens_with_value and phrase]
-    actives = filter(None, (_active(c, fact) for c in own if phrase and not of_several))
+    actives = [*filter(None, (_active(c, fact) for c in own if phrase and not of_several))]
     openings = [*written, *actives, *(clause for clause in by_label if clause.opens_with_value)]
     return Statement(
         index,
         in_order[0],
-        _simple(in_order, fact, of_several=of_several),
+        _simple(in_order, fact, words.noun or "", of_several=of_several),
         next(iter(openings), None),
+        None if written or actives else _cleft(own[0], fact),
         prefers_opening=bool(written),
         is_yes_no=is_silent or fact.kind is Kind.YES_NO,
         is_silent=is_silent,
@@ -126,17 +150,25 @@ def statement(index: int, fact: Fact, words: Words, *, of_several: bool) -> Stat
     )
 
 
+def of_a_date(said: Statement) -> Statement:
+    """For a row that a date names, which takes no apostrophe."""
+    main = said.main
+    if not main.head or not main.text.startswith(IT):
+        return said
+    return replace(said, main=replace(main, text=f"the {main.head} for {IT} {main.predicate}"))
+
+
 def _marked(clause: Clause) -> Clause:
     """With a place for a silent fact, so that the plan shows it."""
     predicate = clause.predicate and clause.predicate + VALUE
     return Clause(clause.text + VALUE, predicate, clause.head)
 
 
-def _simple(clauses: list[Clause], fact: Fact, *, of_several: bool) -> Clause:
+def _simple(clauses: list[Clause], fact: Fact, noun: str, *, of_several: bool) -> Clause:
     """ "The price of {it} is {}" becomes "{it} has a price of {}"."""
     first = clauses[0]
     if first.head and re.fullmatch(r"(is|are|was|were) \{\}", first.predicate or ""):
-        predicate = forms_of(replace(fact, label=first.head)).predicate
+        predicate = forms_of(replace(fact, label=first.head), noun).predicate
         had = Clause(f"{IT} {predicate}", predicate)
         return _of_several(had) if of_several else had
     return next(clause for clause in clauses if clause.predicate and not clause.head)
@@ -166,6 +198,22 @@ def _active(clause: Clause, fact: Fact) -> Clause | None:
     if finite and fact.kind is Kind.LIST:
         finite = plural_verb(finite)
     return Clause(f"{VALUE} {finite} {IT}") if finite else None
+
+
+def _cleft(clause: Clause, fact: Fact) -> Clause | None:
+    """ "{} is the team that {it} plays for", from "{it} plays for {}"."""
+    match = None if clause.head else _WITH_OBJECT.fullmatch(clause.predicate or "")
+    if not match or fact.kind is not Kind.TEXT or not may_act(fact):
+        return None
+    verb, noun = match["verb"], fact.label.removesuffix(" name").rpartition(" ")[2]
+    is_its_noun = match["noun"] == noun if match["noun"] else class_of(noun)
+    is_headed = PREPOSITIONS.isdisjoint(fact.label.split())  # a "head of team" is no team
+    if not (is_its_noun and is_headed) or re.search(r"\b(not|no|never|an?|the|has|have)\b", verb):
+        return None
+    if noun in ("location", "address", "place", "site", "destination"):
+        where = verb.removesuffix(" in").removesuffix(" at")
+        return Clause(f"{VALUE} is where {IT} {where}")
+    return Clause(f"{VALUE} is the {noun} that {IT} {verb}")
 
 
 def _present(participle: str) -> str | None:
