@@ -86,7 +86,7 @@ REPLIES = [
     ("get: [hotels|?name] in [bergen|=town]", "The one in Bergen, Norway is Fjord Lodge."),
     (
         "get: [any|?name] under [a hundred bucks|<price] that [take dogs|+pets]",
-        'I found 2 hotels with a price below 100 that are marked as "pets": Harbour View'
+        "I found 2 hotels with a price below 100 that allow pets: Harbour View"
         " Inn ($95) and Mill Street Rooms ($55).",
     ),
     (

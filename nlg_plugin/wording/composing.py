@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 
-from nlg_plugin.english.grammar import capitalize
+from nlg_plugin.english.grammar import capitalize, singular
 from nlg_plugin.english.people import is_person
 from nlg_plugin.profile.facts import Content, Fact, Kind, Plan
 from nlg_plugin.profile.frame import Frame
@@ -73,6 +73,7 @@ def compose(content: Content, words: Words, said: Plan, is_fixed: bool) -> Compo
 
 def described(noun: str, facts: Sequence[Fact], words: Words, *, several: bool) -> str:
     """ "shops in Oslo with the owner Ann"."""
+    words = replace(words, noun=None if " " in noun else singular(noun))
     said = [statement(at, fact, words, of_several=several) for at, fact in enumerate(facts)]
     said.sort(key=lambda fact: (not fact.qualifier, (fact.qualifier or "").startswith("with ")))
     text = Row("", noun, several, is_person(noun)).narrowed(noun.replace("\0", ""), said)
