@@ -56,9 +56,9 @@ def test_several_answers_share_a_sentence_but_namesakes_do_not():
 
 
 def test_a_long_list_gives_its_total(cli, write):
-    cli("kb", "load", write("cafes.csv", "name,city\n" + "".join(f"C{n},Oslo\n" for n in range(7))))
+    cli("kb", "load", write("cafes.csv", "name,city\n" + "".join(f"C{n},Oslo\n" for n in range(9))))
     text = ask("Which cafes are in Oslo?", table="cafes").text
-    assert text == "I found 7. The ones in Oslo are C0, C1, C2, C3, C4 and 2 more."
+    assert text == "I found 9. The ones in Oslo are C0, C1, C2, C3, C4 and 4 more."
 
 
 def test_zero_is_a_value_and_empty_is_unknown(cli, write):

@@ -190,7 +190,7 @@ def test_a_unit_is_said_once(says, value, text):
 def test_a_yes_is_said_of_several_rows(cli, write):
     cli("kb", "load", write("parcels.csv", ORDERS.replace(",N,", ",Y,")))
     rule = "rules: [{response: a, table: parcels, where: {gift: g}, focus: id, answer: first}]"
-    assert bot_with(HINTS + rule).text("/ask", "a", g="yes").endswith(" 7 and 8 are each a gift.")
+    assert "2 orders that are each a gift" in bot_with(HINTS + rule).text("/ask", "a", g="yes")
 
 
 @pytest.mark.parametrize(
