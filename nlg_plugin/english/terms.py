@@ -30,7 +30,7 @@ _SHORT = (
     "f=woman m=male m=men m=man w=women s=small m=medium l=large us=usa us=america usa=america "
     "uk=britain vs=versus grey=gray veggie=vegetable veggie=vegetarian omelet=omelette "
     "female=woman female=girl female=lady women=lady women=girl women=female f=girl f=lady "
-    "male=man male=boy male=guy men=guy men=boy men=male m=boy m=guy vw=volkswagen "
+    "male=man male=boy male=guy men=guy men=boy men=male m=boy vw=volkswagen "
     "chevy=chevrolet ug=undergraduate pg=postgraduate wood=wooden"
 )
 # British spellings, each with its American one.
