@@ -28,6 +28,7 @@ from nlg_plugin.models import disk_cache
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.planning.message import Message
 from nlg_plugin.profile.frame import Frame
+from nlg_plugin.profile.words import NO_WORDS
 from nlg_plugin.server import model_queue, service, wording_cache
 from nlg_plugin.server.app import create_app
 from nlg_plugin.server.auth import read_credentials
@@ -65,12 +66,16 @@ class Models:
         frame = Frame(("", " ~ ", "."), plan)
         return Draft((frame,), (Candidate(frame, "adds a name: 'Secret'"),))
 
+    def words(self, sheet):
+        return NO_WORDS
+
 
 @pytest.fixture
 def models(monkeypatch, tmp_path):
     models = Models()
     monkeypatch.setenv("NLG_PLUGIN_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(service, "load_writer", lambda *_, **__: models)
+    monkeypatch.setattr(service, "load_phrase_drafter", lambda _: models)
     return models
 
 
