@@ -7,7 +7,7 @@ import pytest
 from bots import bot_with, execute
 
 from nlg_plugin.models.reader.beliefs import Beliefs
-from nlg_plugin.models.reader.encoding import spans_of
+from nlg_plugin.models.reader.encoding import links_of, spans_of
 from nlg_plugin.models.reader.marks import OF_COLUMNS, Aim, Mark
 from nlg_plugin.training.marked import marked
 
@@ -42,7 +42,7 @@ class Marker:
                 if mark in OF_COLUMNS:
                     of_columns[at, OF_COLUMNS.index(mark)] = belief
         aims = {one: float(one is aim) for one in Aim}
-        return Beliefs(text, spans, names, aims, of_words, of_columns)
+        return Beliefs(text, spans, names, aims, of_words, of_columns, links_of(text, spans, index))
 
 
 class Anything:
@@ -168,6 +168,8 @@ def test_a_marked_question(bot, line, reply):
         ("get: [which|?name] in [york|=town] are near Clifford Tower", "Clifford"),
         ("get: [which|?name] in [york|=town] sleep 6", "6"),
         ("get: [which|?name] in [york|=town] is the quietest", "quietest"),
+        ("get: [which|?name] in [whitby|=town] have a [terrace|~]", "terrace"),
+        ("count: how many different owners are there in [york|=town]", "different"),
     ],
 )
 def test_a_word_that_the_reader_passes_over_does_not_widen_a_search(bot, line, words):
@@ -284,6 +286,35 @@ def test_a_doubt_between_rankings_matters_only_if_they_differ(huts):
     huts.marker.doubts = {"beds": {"beds": 0.5, "bunks": 0.49}}
     assert huts.text("get: the [smallest|_beds] hut").startswith("North Ridge Hut")
     assert "not sure" in huts.text("get: the [biggest|^beds] hut")
+
+
+DISHES = """last_name,town,state,year,fee,about
+Meatloaf,York,IN,2020,42000,{0} 2020
+Turkey Meatloaf,Leeds,OH,2021,44000,{0} 2021
+Tuna Casserole,Leeds,OH,2022,30000,{0} 2022
+Bean Casserole,Hull,OH,2022,20000,{0} 2022
+York Pudding,York,TX,2019,50000,{0} 2019
+""".format("It is made by hand from whatever the garden gives us and has been sold since")
+
+
+@pytest.mark.parametrize(
+    ("line", "doubts", "words"),
+    [
+        ("get: the [cheapest|_fee] [casserole|?last_name]", {}, "Bean Casserole"),
+        ("count: how many [meatloaf|=last_name] dishes are there", {}, "I found 2 dishes"),
+        ("get: [which|?last_name] cost between [forty|>=fee] and [45 thousand|<=fee]", {}, " 2 "),
+        ("get: [which|?last_name] is from [2021|=about]", {}, "year 2021 is Turkey Meatloaf"),
+        ("count: how many are from [york|=town]", {"town": {"town": 0.3, "last_name": 0.7}}, " 2 "),
+        ("get: which [town|?town] is [tuna|=last_name] [in|=state]", {"state": {"state": 0.3}},
+         "Leeds"),
+    ],
+)  # fmt: skip
+def test_what_the_cells_settle(cli, write, line, doubts, words):
+    cheaper = "".join(f"Stew {at},Bath,OH,2000,{at},\n" for at in range(1, 12))
+    cli("kb", "load", write("dishes.csv", DISHES + cheaper))
+    bot = Bot("rules: [{response: utter_kb, table: dishes}]")
+    bot.marker.doubts = doubts
+    assert words in bot.text(line)
 
 
 def test_a_rules_limit_holds_for_a_question(huts):

@@ -4,13 +4,15 @@ import itertools
 import re
 
 from nlg_plugin.english.grammar import content_stems, words_of
+from nlg_plugin.english.spoken import in_figures
 from nlg_plugin.english.terms import terms_of
 from nlg_plugin.english.word_index import Fidelity, WordIndex
+from nlg_plugin.models.reader.beliefs import Beliefs
 from nlg_plugin.models.reader.marks import VALUES, Aim, Mark
 from nlg_plugin.profile.types import Family
 from nlg_plugin.query.query import Operator
 from nlg_plugin.reading import cues
-from nlg_plugin.reading.draft import Draft, Stop
+from nlg_plugin.reading.draft import LIKELY, Draft, Stop
 from nlg_plugin.reading.mentions import MASK, is_chatter, masked
 from nlg_plugin.reading.negation import NEGATOR
 from nlg_plugin.reading.pieces import Piece
@@ -18,7 +20,8 @@ from nlg_plugin.reading.reading import Obstacle
 from nlg_plugin.reading.restricting import TESTS
 
 _STRAY = 0.4  # the belief that a word is a value or a test
-_MOST_CATEGORIES = 12
+_HINTED, _SPELT_NUMBER = 0.1, 0.25  # beliefs that suffice beside other evidence
+_MOST_CATEGORIES, _FEW_NAMES = 12, 0.15
 _NARROWING = re.compile(r"(?i)\b(?:on|for|at|in|from) (?:(?:the|my|our) )?(\w+)")
 
 
@@ -29,6 +32,11 @@ def check_values(draft: Draft) -> None:
         if missing[0].column != draft.subject and missing[0].operator is Operator.IS:
             draft.change(focus=missing.pop().column)  # the fact shows that the claim is false
     draft.unknown = tuple(_whole_name(draft, piece) for piece in missing)
+    beyond = draft.beliefs.by_word([Mark.BEYOND]).sum(1).tolist()
+    for start, end in (piece.span for piece in draft.pieces if piece.operator is not Operator.IS):
+        own = zip(draft.beliefs.spans, beyond, strict=True)
+        if all(belief > LIKELY for span, belief in own if start <= span[0] < end):
+            raise Stop(Obstacle.CANNOT_CHECK, text[start:end])  # a bound on what the table lacks
     for one, other in itertools.pairwise(draft.pieces):
         between = text[one.span[1] : other.span[0]].lower().split()
         is_same, kind = one.column == other.column, draft.profile.types[one.column]
@@ -57,6 +65,8 @@ def check_logic(draft: Draft) -> None:
         r"(?:order|sort)(?:ed)? (?:\w+ )?by|(?:a|de)scending|alphabetical\w*": not is_ranked,
         r"(?:for|in|of|by|from) (?:each|every)": not query.group or is_ranked,
         r"both": is_shared,
+        r"different|distinct|unique": query.counts and not (query.focus or _counts_own(draft)),
+        r"than": not (query.comparisons or draft.contested),
         r"average|mean": is_ranked and not query.aggregate and not {"average", "mean"} & {*labels},
         r"maxim\w+|minim\w+": not (
             is_ranked or query.comparisons or {"max", "min"} & {w[:3] for w in labels}
@@ -66,6 +76,16 @@ def check_logic(draft: Draft) -> None:
     for words in (words for words, is_unmet in unmet.items() if is_unmet):
         if found := re.search(rf"\b(?:{words})\b", text, re.IGNORECASE):
             raise Stop(Obstacle.CANNOT_CHECK, found[0])
+    ranking = cues.SUPERLATIVE.search(text)
+    if ranking and query.focus == draft.subject and not (query.sort or query.comparisons):
+        if ranking[0].lower() not in labels:
+            raise Stop(Obstacle.CANNOT_CHECK, ranking[0])
+
+
+def _counts_own(draft: Draft) -> bool:
+    counted = re.search(r"(?i)(?:different|distinct|unique)((?: \S+){1,3})", draft.text)
+    names = f"{draft.samples.hints.shown_name} {draft.label(draft.subject)}"
+    return bool(counted and content_stems(counted[1].partition(" of ")[0]) & content_stems(names))
 
 
 def check_search(draft: Draft, index: WordIndex) -> None:
@@ -86,6 +106,7 @@ def check_search(draft: Draft, index: WordIndex) -> None:
         is_in_names = link and link.fidelity is not Fidelity.GUESS and not is_chatter(word)
         if (
             word[0].isdigit()
+            or (doubt > _SPELT_NUMBER and in_figures(word).isdigit())
             or stems & testable
             or (stems and is_in_names and start in after_a_value)
             or (stems and doubt > _STRAY and start not in units)
@@ -98,11 +119,38 @@ def check_search(draft: Draft, index: WordIndex) -> None:
     is_negative = query.comparisons or any(c.values[0] in ("no", "0") for c in query.conditions)
     if not is_negative and (negator := NEGATOR.search(masked(draft.text, draft.linked))):
         raise Stop(Obstacle.CANNOT_CHECK, negator[0])
+    beyond = dict(zip(beliefs.spans, beliefs.by_word([Mark.BEYOND]).sum(1).tolist(), strict=True))
+    untested = [span for span in others if beyond[span] > _HINTED]
+    if untested and beliefs.by_column(Mark.BEYOND)[None] > LIKELY:
+        raise Stop(Obstacle.CANNOT_CHECK, draft.text[slice(*untested[0])])
     # With no condition at all, only the word for a row may be one that the table does not have.
     has_noun = content_stems(draft.samples.hints.noun) & content_stems(draft.text)
     spare = int(query.focus in (None, draft.subject) and not has_noun)
     if not (query.conditions or query.sort) and len(others) > spare:
         raise Stop(Obstacle.CANNOT_CHECK, draft.text[others[-1][0] : others[-1][1]])
+
+
+def check_names(draft: Draft) -> None:
+    """In "the quickest casserole", a word that only a few names have picks those rows."""
+    beliefs, subject, text = draft.beliefs, draft.subject, masked(draft.text, draft.linked)
+    if subject in draft.query.sought:
+        return
+    labels = [draft.samples.hints.shown_name, *map(draft.label, draft.rows.scope.columns)]
+    known = content_stems(" ".join(labels))
+    for at in words_of_names(beliefs, subject):
+        word = text[slice(*beliefs.spans[at])]
+        if (stems := content_stems(word) - known) and not is_chatter(word):
+            names = [content_stems(fact.value) for fact in draft.samples.column(subject)]
+            if sum(stems <= name for name in names) < _FEW_NAMES * len(names):
+                raise Stop(Obstacle.CANNOT_CHECK, word)
+
+
+def words_of_names(beliefs: Beliefs, subject: str) -> list[int]:
+    """The words that some row's name has, and that the reader also connects with the names."""
+    if subject not in beliefs.columns:
+        return []
+    linked = beliefs.by_word([Mark.ASKED, *VALUES])[:, beliefs.columns.index(subject)] > _HINTED
+    return [at for at in linked.nonzero()[0].tolist() if subject in beliefs.holders(at)]
 
 
 def check_total(draft: Draft, index: WordIndex) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, words_of
+from nlg_plugin.english.numbers import read_number
 from nlg_plugin.english.shorthand import is_header_word
 from nlg_plugin.english.spoken import in_figures
 from nlg_plugin.models.reader.encoding import Span
@@ -18,6 +19,7 @@ _BEFORE = re.compile(
     r"|(?P<adjective>\w+)(?: \w+)? than) ?$"
 )
 _AFTER = re.compile(r"(?: [a-z]+)?(?: (?:or|and) (?P<word>[a-z]+)\b(?! than| [$£€]?\d)|\+)")
+_SCALED_END = re.compile(r"(?i)(?: and | to | ?- ?)(\S+?) ?(k|grand|thousand|million|billion)\b")
 _NOT_SUPERLATIVES = (
     "interest|guest|request|forest|harvest|suggest|chest|contest|honest|invest|quest|digest"
     "|manifest|protest|arrest|crest|modest|priest|almost|(?:north|south|mid)?west|[a-z]*fest|everest"
@@ -62,6 +64,15 @@ def operator_at(text: str, span: Span, measure: str) -> Operator | None:
         way = "above" if word == "up" else OPERATORS.get(word) or direction(word, measure)
         return {"above": Operator.AT_LEAST, "below": Operator.AT_MOST}.get(way or "")
     return None
+
+
+def amount_at(text: str, span: Span) -> str:
+    """In "between forty and fifty thousand", the first is in thousands too."""
+    own = text[slice(*span)]
+    if not (other_end := _SCALED_END.match(text, span[1])):
+        return own
+    low, high = (read_number(in_figures(end)) for end in (own, other_end[1]))
+    return f"{own} {other_end[2]}" if low and high and low.size < high.size else own
 
 
 def includes_itself(text: str, span: Span) -> bool:

@@ -111,10 +111,14 @@ class Linker:
         text, label = whole[slice(*span)], self._samples.hints.column_label
         if not any(map(str.isalnum, text)):
             return
+        if text.islower() and FUNCTION_WORDS.issuperset(text.split()) and valued.sum(1).min() < 0.5:
+            return  # "in" is no Indiana
         mark, of_mark = _mark_of(beliefs, start, end)
         as_value = float(np.log(np.clip(valued.sum(1), _MAY_BE_VALUE, 1)).sum()) + _PIECE
         shares = zip(beliefs.columns, (valued.sum(0) / valued.sum()).tolist(), strict=True)
         follows_noun = words_of(whole[: span[0]])[-1:] == [self._samples.hints.noun]
+        # "meatloaf recipes" are more than the one that is called Meatloaf.
+        is_a_kind = words_of(whole[span[1] :])[:1] == [plural(self._samples.hints.noun)]
         scores = {
             column: math.log(share + _ANY_COLUMN)
             + _POINTED * cues.pointing(whole, span, label(column))
@@ -134,7 +138,10 @@ class Linker:
                 yield as_value + score + _WHOLE / 2, found
             elif mark not in BOUNDS and (named := self._named(text, piece)):
                 is_held = is_held or named[0] > 0 or column in tried[:3]
-                yield as_value + score + named[0], named[1]
+                fit, piece = named
+                if piece.wider and is_a_kind and column == self._profile.subject:
+                    piece = piece._replace(conditions=(piece.wider,), wider=None, is_whole=False)
+                yield as_value + score + fit, piece
         is_label = (stems := content_stems(text)) and stems <= self._label_stems
         if not (is_held or is_label) and not FUNCTION_WORDS.issuperset(words_of(text) or ["0"]):
             yield as_value + _MISSING, Piece(span, tried[0], _OPERATORS[mark], (), of_mark)
@@ -144,7 +151,7 @@ class Linker:
             piece = piece._replace(operator=said, sureness=1.0)
         elif cues.includes_itself(whole, piece.span):
             piece = piece._replace(operator=_INCLUSIVE.get(piece.operator, piece.operator))
-        found = self._sized(whole[slice(*piece.span)], piece.column, piece.operator)
+        found = self._sized(cues.amount_at(whole, piece.span), piece.column, piece.operator)
         is_id = piece.operator is Operator.IS and is_identifier(piece.column)
         if found and is_id and not self._values.holds(piece.column, found[0].values[0]):
             return piece  # a name that the table lacks
@@ -185,7 +192,9 @@ class Linker:
         score = best[0].share * (_WHOLE + min(len(text.split()), 3) - 1) + _GUESSED * (
             best[0].fidelity is Fidelity.GUESS
         )
-        return score, piece._replace(conditions=(condition(best),), wider=wider)
+        return score, piece._replace(
+            conditions=(condition(best),), wider=wider, is_whole=best[0].share == 1
+        )
 
     def _candidates(self, text: str, column: str) -> list[Candidate]:
         hints = self._samples.hints

@@ -27,6 +27,7 @@ class Piece(NamedTuple):
     conditions: tuple[Condition, ...]
     sureness: float
     wider: Condition | None = None
+    is_whole: bool = True  # the words are all of the value
 
 
 class Linked(NamedTuple):
@@ -40,13 +41,17 @@ class Cut(NamedTuple):
     pieces: tuple[Piece, ...]
 
 
+_Odds = tuple[float, tuple[Piece, ...]]
+
+
 def likeliest(
     cuts: Sequence[Cut], rows: ScopedRows, *, must_find: bool
 ) -> tuple[tuple[Piece, ...], float] | None:
     """Of cuts of the same words, with its lead. Those that find the same rows are no rivals."""
     if len(cuts) == 1 and not (must_find or any(piece.wider for piece in cuts[0].pieces)):
         return cuts[0].pieces, 1.0
-    alike: dict[object, list[tuple[float, tuple[Piece, ...]]]] = defaultdict(list)
+    alike: dict[object, list[_Odds]] = defaultdict(list)
+    finding_none: list[_Odds] = []
     for score, pieces in cuts:
         odds = math.exp(score - cuts[0].score)
         for tried in (pieces, *_widened(pieces)):
@@ -55,12 +60,29 @@ def likeliest(
                 break
         else:
             if not must_find:
-                alike[pieces].append((odds, pieces))
+                finding_none.append((odds, pieces))
     totals = [(sum(odds for odds, _ in some), some[0][1]) for some in alike.values()]
+    totals = _absorbed(totals, rows) + finding_none[:1]
     if not totals:
         return None
     best, chosen = max(totals, key=lambda pair: pair[0])
     return chosen, best / sum(odds for odds, _ in totals)
+
+
+def _absorbed(readings: Sequence[_Odds], rows: ScopedRows) -> list[_Odds]:
+    """A whole value takes the odds of a partial one among its rows: York, of the York Inn there."""
+    kept: dict[tuple[Piece, ...], float] = {}
+    for odds, pieces in sorted(readings, key=lambda reading: _parts(reading[1])):
+        own = conditions_of(pieces)
+        wholer = (other for other in kept if _parts(other) < _parts(pieces))
+        holding = (o for o in wholer if rows.count([*own, *conditions_of(o)]) == rows.count(own))
+        heir = next(holding, pieces)
+        kept[heir] = kept.get(heir, 0) + odds
+    return [(odds, pieces) for pieces, odds in kept.items()]
+
+
+def _parts(pieces: Sequence[Piece]) -> int:
+    return sum(not piece.is_whole for piece in pieces)
 
 
 def _widened(pieces: tuple[Piece, ...]) -> Iterator[tuple[Piece, ...]]:

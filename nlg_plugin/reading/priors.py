@@ -28,6 +28,7 @@ _UNASKED_ADDRESS = 0.2  # by which the odds are multiplied
 
 def corrected(beliefs: Beliefs, samples: Samples) -> Beliefs:
     labels = {name: samples.hints.column_label(name) for name in beliefs.columns if name}
+    beliefs = _out_of_prose(beliefs, samples)
     if not _OF_THE_WEB.search(beliefs.text):
         addresses = (name for name in labels if _holds_addresses(name, samples))
         beliefs = beliefs.weighed(Mark.ASKED, dict.fromkeys(addresses, _UNASKED_ADDRESS))
@@ -39,6 +40,19 @@ def corrected(beliefs: Beliefs, samples: Samples) -> Beliefs:
         axes = [_holding(axis, labels, samples) for axis in ("latitude", "longitude")]
         if all(axes):
             return beliefs.told(place.span(), Mark.ASKED, axes)
+    return beliefs
+
+
+def _out_of_prose(beliefs: Beliefs, samples: Samples) -> Beliefs:
+    """A description repeats a row's other cells. Words that are such a cell stand for the cell."""
+    prose, measures = samples.prose, samples.profile.measures.keys() & beliefs.columns
+    for word, span in enumerate(beliefs.spans):
+        holders, text = beliefs.holders(word), beliefs.text[slice(*span)]
+        if not (repeating := prose & holders.keys()):
+            continue
+        wholes = {c for c, link in holders.items() if link.share == 1 and c not in prose}
+        wholes |= {c for c in measures if any(row.get(c) == text for row in samples.cells)}
+        beliefs = beliefs.moved(word, repeating, wholes) if wholes else beliefs
     return beliefs
 
 

@@ -12,7 +12,7 @@ from nlg_plugin.reading import cues
 from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.draft import FAINT, LIKELY, Draft, Stop
 from nlg_plugin.reading.judging import Choice
-from nlg_plugin.reading.mentions import MASK
+from nlg_plugin.reading.mentions import MASK, masked
 from nlg_plugin.reading.negation import NEGATOR
 from nlg_plugin.reading.reading import Obstacle
 
@@ -27,6 +27,7 @@ def request(draft: Draft) -> None:
     query, aims = draft.query, draft.beliefs.aims
     given = {c for c, values in query.sought.items() if draft.profile.pins(c, values)}
     found = draft.choices([Mark.ASKED], given | {query.group or ""})
+    found = [one for one in found if one.best.column or not _is_a_value(draft, one)]
     if not query.sort and (said := _aim_said(draft, found)):
         draft.aim = said
     elif not query.sort:
@@ -46,6 +47,12 @@ def request(draft: Draft) -> None:
         _get(draft, found, given)
 
 
+def _is_a_value(draft: Draft, choice: Choice) -> bool:
+    """The table does not lack "a gym" if it is among some row's amenities."""
+    words = masked(draft.text, draft.linked)[slice(*choice.span)]
+    return MASK in words and not content_stems(words)
+
+
 def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
     """Over the reader's own, where the words leave no doubt."""
     best = found[0].best if found and found[0].best.belief > FAINT else None
@@ -53,6 +60,9 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
     if draft.aim is Aim.ABOUT and best and best.column and best.belief > _ASKED_ANYWAY:
         return Aim.GET if best.column != draft.subject else None
     if is_amount and draft.is_of_one:
+        label = draft.label(best.column or "") if best else ""
+        if draft.aim is cues.aim_in(draft.rest) is not cues.aim_in(label) and _has_several(draft):
+            return draft.aim
         return Aim.GET if draft.aim in (Aim.COUNT, *_AGGREGATES) else None
     is_one_row = draft.is_of_one and draft.subject in draft.query.sought
     if draft.aim is Aim.COUNT and is_one_row and not draft.samples.repeats:
@@ -68,6 +78,11 @@ def _aim_said(draft: Draft, found: Sequence[Choice]) -> Aim | None:
         return Aim.GET
     is_of_rows = counts and not draft.is_of_one and (not best or best.column or _counts_rows(draft))
     return Aim.COUNT if is_of_rows else None
+
+
+def _has_several(draft: Draft) -> bool:
+    """Rows share the name that it gives, as the openings for an auditor do."""
+    return not draft.query.comparisons and draft.rows.count(draft.query.conditions) > 1
 
 
 def _counts_rows(draft: Draft) -> bool:
@@ -165,6 +180,8 @@ def _as_two(choice: Choice) -> list[Choice]:
 
 
 def _asks_which(draft: Draft, choice: Choice) -> bool:
+    if not choice.best.column and draft.words(choice).lower() in ("who", "which", "what"):
+        return True
     naming, least = [draft.subject, *draft.contested], choice.best.belief / 2
     return any(one.column in naming and one.belief > least for one in choice.options)
 

@@ -115,8 +115,9 @@ def _only_describes(draft: Draft, choice: Choice) -> bool:
     """One doubtful word in a look-up goes with its column, as in "her best song"."""
     if not (draft.is_of_one and draft.aim is Aim.GET) or " " in draft.words(choice):
         return False
-    asked = (one.best for one in draft.choices([Mark.ASKED])[:1] if one.best.column)
-    return choice.best.mark not in RANKS and any(o.belief > choice.best.belief for o in asked)
+    asked = (one.best for one in draft.choices([Mark.ASKED])[:1])
+    told = (one for one in asked if one.column not in (None, draft.subject))
+    return choice.best.mark not in RANKS and any(o.belief > choice.best.belief for o in told)
 
 
 def _check_is_met(draft: Draft, choice: Choice, ranked: Sequence[str | None]) -> None:

@@ -48,6 +48,15 @@ class TrainedReader:
             return replace(unread, aim=Aim.OTHER, objection=Objection(Obstacle.UNCLEAR))
         beliefs = self._model.read(text, hints.shown_name, self._columns, self._linker.index)
         beliefs = corrected(beliefs, self._samples)
+        reading = self._reading(beliefs, is_total)
+        if not reading.objection or reading.objection.obstacle is not Obstacle.CANNOT_CHECK:
+            return reading
+        second = _with_stray_value(beliefs, reading.objection.words, self._rows.profile.subject)
+        other = second and self._reading(second, is_total)
+        return other if other and not (other.objection or other.unknown) else reading
+
+    def _reading(self, beliefs: Beliefs, is_total: bool) -> Reading:
+        hints, text = self._samples.hints, beliefs.text
         linked = self._linker.link(beliefs)
         pieces = linked.pieces
         rest = masked(text, [piece.span for piece in pieces])
@@ -85,6 +94,7 @@ class TrainedReader:
                 draft.is_of_one or draft.query.describes or draft.claim or _is_follow_up(draft)
             ):
                 accounting.check_search(draft, self._linker.index)
+                accounting.check_names(draft)
         except Stop as stop:
             objection = stop.objection
         is_sure = draft.sureness >= draft.threshold
@@ -108,6 +118,16 @@ class TrainedReader:
         is_name = self._rows.profile.subject in (query.focus, *query.asked)
         says_all = not _ALL.isdisjoint(words_of(beliefs.text))
         return is_name or says_all or any(map(is_plural, words))
+
+
+def _with_stray_value(beliefs: Beliefs, word: str, subject: str) -> Beliefs | None:
+    """Takes a word that was passed over for a value, if it is a whole cell or part of a name."""
+    for at, span in enumerate(beliefs.spans):
+        if beliefs.text[slice(*span)] == word:
+            columns = [column for column, link in beliefs.holders(at).items() if link.share == 1]
+            if columns or at in accounting.words_of_names(beliefs, subject):
+                return beliefs.told(span, Mark.IS, columns or [subject])
+    return None
 
 
 def _is_follow_up(draft: Draft) -> bool:

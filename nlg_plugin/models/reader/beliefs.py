@@ -1,12 +1,12 @@
 """What the reader believes of one question. This needs no torch."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from nlg_plugin.english.word_index import Link, WordIndex
+from nlg_plugin.english.word_index import Fidelity, Link, WordIndex
 from nlg_plugin.models.reader.encoding import Array, Column, Span
-from nlg_plugin.models.reader.marks import OF_COLUMNS, Aim, Mark
+from nlg_plugin.models.reader.marks import OF_COLUMNS, VALUES, Aim, Mark
 
 _MARKS = list(Mark)
 
@@ -52,6 +52,20 @@ class Beliefs:
     def words(self, mark: Mark, column: str | None) -> str:
         return self.text[slice(*self.place(mark, column))]
 
+    def holders(self, word: int) -> dict[str, Link]:
+        """The columns whose values have a word, or a form of it that is no guess."""
+        links = ((column, self.links.get((word, column))) for column in self.columns if column)
+        return {c: link for c, link in links if link and link.fidelity is not Fidelity.GUESS}
+
+    def moved(self, word: int, sources: Collection[str], targets: Collection[str]) -> "Beliefs":
+        """With the belief that a word is a value of some columns shared out among others."""
+        marks, of_words = [_MARKS.index(mark) for mark in VALUES], self.of_words.copy()
+        for source in map(self.columns.index, sources):
+            for target in map(self.columns.index, targets):
+                of_words[word, target, marks] += of_words[word, source, marks] / len(targets)
+            of_words[word, source, marks] = 0
+        return replace(self, of_words=of_words)
+
     def weighed(self, mark: Mark, factors: Mapping[str, float]) -> "Beliefs":
         """With the odds of some columns' having the mark multiplied."""
         judged, at = self.of_columns.copy(), OF_COLUMNS.index(mark)
@@ -71,7 +85,8 @@ class Beliefs:
         judged_marks = [_MARKS.index(one) for one in OF_COLUMNS]
         kept, borne = (some[:, :, judged_marks].sum(0) for some in (of_words, self.of_words))
         judged = self.of_columns * (kept / (borne + 1e-9)).clip(0, 1)
-        judged[places, OF_COLUMNS.index(mark)] = 1
+        if mark in OF_COLUMNS:
+            judged[places, OF_COLUMNS.index(mark)] = 1
         return replace(self, of_words=of_words, of_columns=judged)
 
 
