@@ -131,3 +131,18 @@ def test_zeros_and_ones_are_answers_only_under_a_label_that_shows_it():
     assert {key: phrase.sentences for key, phrase in words.phrases.items()} == {
         "waterfall": ["{it} has a waterfall.|{it} does not have a waterfall."]
     }
+
+
+@pytest.mark.parametrize(
+    "column, cell, text",
+    [
+        ("sender", "Acme", "The sender of the shipment with a weight of 4 is Acme."),
+        ("id", "7", "The shipment with a weight of 4 is shipment 7."),
+    ],
+)
+def test_an_answer_is_not_taken_for_the_row_that_it_helps_to_name(column, cell, text):
+    hints = TableHints("shipments")
+    facts = hints.facts({column: cell, "weight": "4"})
+    words = Words("shipment", drafted_names=(f"shipment {{{column}}}",))
+    [frame, *_] = compose(hints.content(facts, None, column, "last"), words, (0, 1), False).frames
+    assert frame.fill(facts) == text

@@ -44,6 +44,11 @@ def test_what_a_draft_may_not_do(header, says, reason):
     assert reason in found if reason else found is None
 
 
+def test_a_word_gets_no_unit():
+    sheet = Sheet.of(TableHints("pets"), ["name", "age"], [{"name": "Rex", "age": "Baby"}])
+    assert "unit" in refusal(Phrase.parse(["{it} is {} years old."]), "age", sheet)
+
+
 class Scripted:
     """It offers one phrase for every column, and believes in it for all but `colour`."""
 

@@ -178,7 +178,9 @@ def _noun_forms(fact: Fact, label: str) -> Forms:
         label, many = label.replace(head, plural(head), 1), True
         had = f"the {label} {VALUE}"
     of = "for" if " of " in label else "of"
-    is_one = many and fact.kind is Kind.TEXT and head not in _UNCOUNTED
+    is_one = (
+        many and fact.kind is Kind.TEXT and not fact.value[:1].isdigit() and head not in _UNCOUNTED
+    )
     opens = label.replace(head, singular(head), 1) if is_one else label
     opens_with = _OPENS_WITH.get(head, of)
     takes_of = singular(head) in _TAKE_OF or " of " in label or not label[0].isalpha()

@@ -80,7 +80,7 @@ def _names(content: Content, words: Words, said: Plan) -> Iterator[Name]:
         yield read(words.name)
     drafted = [read(text) for text in words.drafted_names if {*columns_in(text)} <= stated]
     usable = [
-        Name(slot(name.facts[0]), name.facts) if content.focus in name.facts else name
+        _as_answer(name, content) if content.focus in name.facts else name
         for name in sorted(drafted, key=lambda name: -len({*name.facts} & {*content.given}))
         if _is_usable(name, content, words, stated)
     ]
@@ -113,9 +113,22 @@ def _is_usable(name: Name, content: Content, words: Words, stated: set[str]) -> 
     """An answer is a whole name or none of one, and a list takes no other words."""
     facts = [content.facts[index] for index in name.facts]
     if content.focus in name.facts:
-        return len(facts) == 1
+        # "shipment {date}" may tell the rows apart, but a date alone is no shipment.
+        is_bare = name.text.removeprefix("the ") == slot(name.facts[0])
+        thing, row = noun_named_by(facts[0]) or "", noun_of(content, words) or ""
+        return len(facts) == 1 and (is_bare or content_stems(thing) <= content_stems(row))
     keeps_subject = words.subject not in stated or any(f.key == words.subject for f in facts)
     return keeps_subject and all(fact.kind is not Kind.LIST for fact in facts)
+
+
+def _as_answer(name: Name, content: Content) -> Name:
+    """A bare number keeps its noun: "phone 4"."""
+    [index] = name.facts
+    return name if _is_a_bare_number(content.facts[index]) else Name(slot(index), name.facts)
+
+
+def _is_a_bare_number(fact: Fact) -> bool:
+    return fact.label == "ID" and fact.value[:1].isdigit()
 
 
 def _by_one_column(among: Plan, content: Content, words: Words, said: Plan) -> Iterator[Name]:
@@ -130,7 +143,8 @@ def _by_one_column(among: Plan, content: Content, words: Words, said: Plan) -> I
             is_code = _CODE.search(fact.label) or _is_numbered(fact)
             thing = noun_named_by(fact) or (noun or fact.label if _CODE.search(fact.label) else "")
             thing = _spelt_out(thing, content.table)
-            prefix = f"{thing} " if is_code and thing and index != content.focus else ""
+            needs_noun = index != content.focus or _is_a_bare_number(fact)
+            prefix = f"{thing} " if is_code and thing and needs_noun else ""
             yield Name(prefix + slot(index), (index,), is_partial=bool(content.varying))
 
 

@@ -88,6 +88,8 @@ def _additions(text: str, column: Sampled, own: Sequence[str]) -> Iterator[str]:
             named = unit_name(split_unit(column.header)[1] or "")
             if not (is_age or unit == named or accounts_for(own, [unit, *words_of(after)])):
                 yield f"it adds the unit {unit!r}"
+            elif not any(map(str.isdigit, column.cell)):
+                yield f"it gives a word the unit {unit!r}"
     for word in said_words(text):
         is_claim = word in _GENDERED or word in _NEGATIONS or word in _NUMBERS
         if (is_claim and word not in own) or (word.isdigit() and word not in column.header):

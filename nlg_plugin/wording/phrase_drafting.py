@@ -29,8 +29,7 @@ _DISTINCT = 0.9  # the share of the rows that a name must tell apart
 _COST_OF_FALSE = 2  # natural replies
 _JOINS_BETTER = 0.12  # added for a phrase that has the row as its subject
 _SAYS_A_KIND = 0.2  # added for "is a {} album", which "its type is {}" would beat
-# The selector doubts the phrasebook's entry for a header's own label more than it need.
-_IS_LISTED, _LISTED_RISK = 0.05, 0.5
+_IS_LISTED = 0.05  # added for the phrasebook's entry for a header's own label
 
 
 class Model(Protocol):
@@ -48,11 +47,12 @@ class PhraseDrafter:
             return NO_WORDS
         drawn = self.model.drawn(sheet)
         noun = _noun(sheet, drawn)
+        kinds = _suggested(sheet) | content_stems(noun or "")
         ranked = [
             (merit, key, offer)
             for key in sheet.columns
             for offer in Offers(key, sheet, drawn, self.selector.attested)
-            if (merit := self._merit(offer, noun)) is not None
+            if not _invents_a_kind(offer, kinds) and (merit := self._merit(offer, noun)) is not None
         ]
         labels: dict[str, str] = {}
         best: dict[str, Offer] = {}
@@ -91,8 +91,14 @@ class PhraseDrafter:
         if offer.is_own:
             return natural
         if offer.is_listed:
-            natural, false = natural + _IS_LISTED, false * _LISTED_RISK
+            natural += _IS_LISTED
         return natural - _COST_OF_FALSE * false if false <= self.selector.threshold else None
+
+
+def _invents_a_kind(offer: Offer, kinds: frozenset[str]) -> bool:
+    """ "is a {} show" is false of an event that is a match."""
+    said = re.fullmatch(r"\{it\} (?:is|was) an? \{\} ([a-z]+)\.?", offer.text)
+    return bool(said and not offer.is_listed and not content_stems(said[1]) <= kinds)
 
 
 def _flag(sheet: Sheet, key: str, noun: str) -> Phrase | None:
@@ -150,6 +156,9 @@ def _is_name(name: str, sheet: Sheet, noun: str | None) -> bool:
     columns, words = _SLOT.findall(name), _SLOT.sub(" ", name)
     if not columns or len({*columns} & {*sheet.columns}) < len(columns):
         return False
+    dates = (column for column in columns if sheet.columns[column].kind == Kind.DATE)
+    if noun and any(f"{noun} {{{date}}}" in name for date in dates):
+        return False  # "shipment 3 May"
     own = (label_of(sheet.columns[column].header) for column in columns)
     allowed = content_stems(" ".join([sheet.table, noun or "", *own]))
     is_plain = re.fullmatch(r"[A-Za-z ,'()#-]*", words) and not re.search(r"\w of \{", name)
