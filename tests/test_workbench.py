@@ -164,7 +164,7 @@ def test_a_new_rule_goes_before_the_one_that_takes_every_intent(page):
     assert rules.read_text() == RULES
     page("save_rule", at=None, form=form)
     reply = page.say("Where is Zen?", intent="ask_city")
-    assert said(reply) == said(first) == ("Leeds is the city of Zen.", "plain")
+    assert said(reply) == said(first) == ("Leeds is the city that Zen is in.", "plain")
     page("remove_rule", at=0)
     assert "# Anything else." in rules.read_text()
 

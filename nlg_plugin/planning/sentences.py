@@ -166,7 +166,7 @@ def may_list(samples: Samples, focus: str | None, given: Sequence[str]) -> bool:
     """A film has several actors, but "Dune came out in 1984 and 2021" is false."""
     subject = samples.profile.subject
     if subject in given and focus not in samples.profile.many:
-        return focus in samples.many_valued(subject, None) - samples.profile.measures.keys()
+        return focus in samples.varying and focus not in samples.profile.measures
     return focus is not None
 
 

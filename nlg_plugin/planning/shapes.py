@@ -123,7 +123,7 @@ def _givens(rule: Rule, focus: str | None, scope: Scope, subject: str) -> Iterat
     ]
     if not rule.holes:
         # A question can give any columns. Cover those that pair the row's name with one other.
-        others = [[column] for column in scope.columns if column not in (subject, *rule.reached)]
+        others = ([column] for column in scope.columns if column not in (subject, *rule.reached))
         givens = [*others] if focus == subject else [[subject]]
     if not holes and (always or rule.holes):
         givens.append(())
@@ -152,10 +152,12 @@ def _fact_sets(
 def _with_several(facts: list[Fact], answer: Fact, samples: Samples) -> list[Fact]:
     """Two rows that differ only in the answer. Failing those, stand-ins: nothing false is said."""
     keys = [fact.key for fact in facts]
-    answers: dict[tuple[Fact, ...], Fact] = {}
-    for row in (row for row in samples.rows if all(key in row for key in keys)):
-        first = answers.setdefault(tuple(row[k] for k in keys if k != answer.key), row[answer.key])
-        if first != row[answer.key]:
-            both = list_fact([first, row[answer.key]], 2)
-            return [both if key == answer.key else row[key] for key in keys]
+    others, hints = [key for key in keys if key != answer.key], samples.hints
+    firsts: dict[tuple[str | None, ...], str] = {}
+    for row in samples.having(keys):
+        cell = row[answer.key] or ""
+        if (first := firsts.setdefault(tuple(map(row.get, others)), cell)) != cell:
+            two = [hints.fact(answer.key, first), hints.fact(answer.key, cell)]
+            if two[0] != two[1]:
+                return [list_fact(two, 2) if f.key == answer.key else f for f in hints.facts(row)]
     return [stand_in(list_fact([fact], 1) if fact is answer else fact) for fact in facts]

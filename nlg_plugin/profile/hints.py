@@ -9,7 +9,7 @@ from nlg_plugin.english.headers import header_words, label_of
 from nlg_plugin.profile.facts import Content, Fact, Kind, Position
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.links import Link
-from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, names_a_state
+from nlg_plugin.profile.values import NO_HINT, ColumnHint, fact_of, may_be_answer, names_a_state
 from nlg_plugin.profile.words import Words
 
 # Many rows share one of these, so it names none.
@@ -81,7 +81,8 @@ class TableHints:
         for column in rows[0] if rows else ():
             hint = columns.get(column, NO_HINT)
             cells = {cell for row in rows if (cell := row[column])}
-            truths = sum(self.fact(column, cell).kind is Kind.YES_NO for cell in cells)
+            answers = filter(may_be_answer, cells)
+            truths = sum(self.fact(column, cell).kind is Kind.YES_NO for cell in answers)
             if hint.format != "auto" or (hint.says and hint.says.is_yes_no):
                 continue
             if 0 < truths <= len(cells) - truths:

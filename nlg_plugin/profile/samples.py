@@ -5,7 +5,7 @@ be reused, it does not depend on the order of requests, and no user's words reac
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -37,6 +37,7 @@ class Samples:
     """The first rows in a scope, with the hints and the subject that they bear out.
 
     With `are_private`, the rows show the table's build, and stand-ins take their place elsewhere.
+    A cell becomes a fact only when it is asked for, since a wide table has very many.
     """
 
     def __init__(self, rows: Sequence[Cells], profile: Profile, *, are_private: bool) -> None:
@@ -44,6 +45,8 @@ class Samples:
         self.cells = [_without_markers(row, profile) for row in rows]
         self.hints = profile.hints.with_evidence(rows)
         self._alike: dict[object, tuple[Fact, ...]] = {}
+        self._columns: dict[str, list[Fact]] = {}
+        self._firsts: dict[object, Fact | None] = {}
 
     @classmethod
     def without_rows(cls, columns: Sequence[str] = ()) -> "Samples":
@@ -57,10 +60,6 @@ class Samples:
         return Samples(self.cells, profile, are_private=self.are_private)
 
     @cached_property
-    def rows(self) -> list[dict[str, Fact]]:
-        return [{fact.key: fact for fact in self.hints.facts(row)} for row in self.cells]
-
-    @cached_property
     def subject(self) -> str | None:
         """None when nothing shows that a column names a row: an airline is not a flight."""
         if not self.cells:
@@ -72,15 +71,20 @@ class Samples:
     @cached_property
     def repeats(self) -> set[str]:
         """The columns of which a subject often has several values, as a film has actors."""
-        return self.many_valued(self.subject, None) if self.subject else set()
+        return self.varying if self.cells and self.subject else set()
+
+    @cached_property
+    def varying(self) -> set[str]:
+        """The same for the column most like a subject, even if it names no row."""
+        return self.many_valued(self.profile.subject, None)
 
     @cached_property
     def prose(self) -> set[str]:
         """The columns whose texts are too long for names."""
         return {
             key
-            for key, facts in self._columns.items()
-            if sum(len(fact.value) for fact in facts) > _LONGEST_NAME * len(facts)
+            for key in self.profile.columns
+            if sum(len(f.value) for f in self.column(key)) > _LONGEST_NAME * len(self.column(key))
         }
 
     @cached_property
@@ -117,31 +121,54 @@ class Samples:
             return content.with_facts(tuple(map(stand_in, content.facts)))
         shape = tuple((fact.key, fact.label, trait(fact)) for fact in content.facts)
         if (facts := self._alike.get(shape)) is None:
-
-            def fits(row: dict[str, Fact], fact: Fact) -> bool:
-                return fact.key in row and trait(row[fact.key]) == trait(fact)
-
-            best = max(self.rows, key=lambda r: sum(fits(r, f) for f in content.facts), default={})
-            facts = tuple(best[f.key] if fits(best, f) else self._other(f) for f in content.facts)
+            best = self._best_row([fact for fact in content.facts if self._first_like(fact)])
+            facts = tuple(self._like_in(best, f) or self._other(f) for f in content.facts)
             self._alike[shape] = facts
         return content.with_facts(facts)
 
     def column(self, key: str) -> list[Fact]:
         """Its distinct values."""
-        return self._columns.get(key, [])
+        if key not in self._columns:
+            self._columns[key] = list(self.each(key))
+        return self._columns[key]
 
-    @cached_property
-    def _columns(self) -> dict[str, list[Fact]]:
-        columns: dict[str, dict[Fact, None]] = defaultdict(dict)
-        for fact in (fact for row in self.rows for fact in row.values()):
-            columns[fact.key][fact] = None
-        return {key: list(facts) for key, facts in columns.items()}
+    def each(self, key: str) -> Iterator[Fact]:
+        """The same, read as they are used."""
+        seen = set()
+        for row in self.cells:
+            if (cell := row.get(key)) and (fact := self.hints.fact(key, cell)) not in seen:
+                seen.add(fact)
+                yield fact
+
+    def having(self, keys: Sequence[str]) -> Iterator[Cells]:
+        """These cells of each row that has them all."""
+        return ({key: row[key] for key in keys} for row in self.cells if all(map(row.get, keys)))
+
+    def _best_row(self, facts: Sequence[Fact]) -> Cells:
+        """The first with the most values that are like these."""
+        best: Cells = {}
+        most = -1
+        for row in self.cells:
+            if (count := sum(bool(self._like_in(row, fact)) for fact in facts)) > most:
+                best, most = row, count
+            if most == len(facts):
+                break
+        return best
+
+    def _like_in(self, row: Cells, fact: Fact) -> Fact | None:
+        own = self.hints.fact(fact.key, cell) if (cell := row.get(fact.key)) else None
+        return own if own and trait(own) == trait(fact) else None
+
+    def _first_like(self, fact: Fact) -> Fact | None:
+        if (key := (fact.key, trait(fact))) not in self._firsts:
+            alike = (other for other in self.each(fact.key) if trait(other) == trait(fact))
+            self._firsts[key] = next(alike, None)
+        return self._firsts[key]
 
     def _other(self, fact: Fact) -> Fact:
-        column = self.column(fact.key)
-        if same := [other for other in column if trait(other) == trait(fact)]:
-            return same[0]
-        if fact.kind is Kind.LIST and len(column) > 1:
+        if same := self._first_like(fact):
+            return same
+        if fact.kind is Kind.LIST and len(column := self.column(fact.key)) > 1:
             return list_fact(column[:2], 2)
         return stand_in(fact)
 

@@ -24,6 +24,7 @@ _CURRENCIES = tuple("$£€¥₹")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _LETTER_TRUTH = {"y": True, "t": True, "n": False, "f": False}
 _DIGIT_TRUTH = {"1": True, "1.0": True, "0": False, "0.0": False}
+_ANY_TRUTH = _TRUTH | _LETTER_TRUTH | _DIGIT_TRUTH
 _QUESTION_WORDS = frozenset("is has can was allows accepts requires".split())
 _YEAR_WORDS = frozenset(
     "year yr founded established built released opened born died vintage season published since "
@@ -75,10 +76,7 @@ def fact_of(column: str, cell: str, hint: ColumnHint = NO_HINT) -> Fact:
 
 def _fact(column: str, cell: str, hint: ColumnHint) -> Fact:
     label = hint.label or label_of(column)
-    if (
-        len(cell) <= len("false")
-        and (truth := _truth(header_words(column), cell, hint)) is not None
-    ):
+    if may_be_answer(cell) and (truth := _truth(header_words(column), cell, hint)) is not None:
         return Fact(column, label, "yes" if truth else "no", Kind.YES_NO)
     # With its commas, "Smith, John" reads rightly whether it is a list or not.
     if hint.format == "list" or (
@@ -116,6 +114,11 @@ def list_fact(facts: Sequence[Fact], total: int) -> Fact:
     return Fact(facts[0].key, facts[0].label, join_list(values), Kind.LIST)
 
 
+def may_be_answer(cell: str) -> bool:
+    """Whether it is a yes or a no under some header."""
+    return len(cell) <= len("false") and cell.lower() in _ANY_TRUTH
+
+
 def names_a_state(column: str) -> bool:
     """`approved` or `fraud_flag`, but not `games_played`, which counts."""
     words = header_words(column)
@@ -139,7 +142,7 @@ def _truth(words: Sequence[str], cell: str, hint: ColumnHint) -> bool | None:
     if hint.format not in ("auto", "yes/no"):
         return None
     if asks:
-        return (_TRUTH | _LETTER_TRUTH | _DIGIT_TRUTH).get(cell.lower())
+        return _ANY_TRUTH.get(cell.lower())
     # Under `completed` a 1 may be a count, but a Y can only be a yes.
     if words and words[-1].endswith(_STATE_ENDINGS):
         return (_TRUTH | _LETTER_TRUTH).get(cell.lower())

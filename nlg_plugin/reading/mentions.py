@@ -217,7 +217,7 @@ class Scanner:
         found = [
             fact
             for column in self._columns
-            if len(facts := samples.column(column)) <= len(samples.rows) / 2
+            if len(facts := samples.column(column)) <= len(samples.cells) / 2
             for fact in facts
             if fact.kind is Kind.TEXT
             and loose(fact.value).startswith(start)

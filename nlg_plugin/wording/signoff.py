@@ -45,10 +45,9 @@ def draft(path: Path, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
 def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
     """The same in memory."""
     known, document, added = {shape for shape, _ in read_entries(file)}, file.value, 0
-    needs = [(s, r) for s, r in needs if s not in known and not Writer().settled(r)]
+    needs = _unsettled([(shape, request) for shape, request in needs if shape not in known])
     if by_phrase:
-        for requests in _by_group(needs):
-            added += _add_phrases(file, requests, writer)
+        added = add_phrases(file, needs, writer)
         whole = Writer(approved=ApprovedWording(groups=read_groups(file, every=True)))
         needs = [(s, r) for s, r in needs if not whole.settled(r) or _has_stock(r, writer)]
     most_varied = dict(sorted(needs, key=lambda need: need[1].variety))
@@ -62,6 +61,16 @@ def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> 
     return added + len(entries)
 
 
+def add_phrases(file: Node, needs: Needs, writer: Writer) -> int:
+    """Only the phrases."""
+    return sum(_add_group(file, requests, writer) for requests in _by_group(_unsettled(needs)))
+
+
+def _unsettled(needs: Needs) -> Needs:
+    writer = Writer()
+    return [(shape, request) for shape, request in needs if not writer.settled(request)]
+
+
 def _by_group(needs: Needs) -> list[list[SentenceRequest]]:
     groups: dict[tuple[str, bool], list[SentenceRequest]] = {}
     for _, request in needs:
@@ -70,7 +79,7 @@ def _by_group(needs: Needs) -> list[list[SentenceRequest]]:
     return list(groups.values())
 
 
-def _add_phrases(file: Node, requests: Sequence[SentenceRequest], writer: Writer) -> int:
+def _add_group(file: Node, requests: Sequence[SentenceRequest], writer: Writer) -> int:
     """The samples are the requests' own, since a sheet has rows that these rules may not read."""
     samples = [request.sample for request in requests]
     singles = sorted(samples, key=lambda s: any(fact.kind is Kind.LIST for fact in s.facts))

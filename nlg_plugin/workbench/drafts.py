@@ -77,9 +77,11 @@ def _drafted(survey: Survey, *, use_models: bool) -> Drafted:
         for is_whole, sheet in survey.sheets.items()
         for column, rated in _rated(sheet, use_models).items()
     }
-    writer = writer_for(survey.rules, None) if use_models and survey.needs else Writer()
     file = parse_yaml(signoff.NEW_FILE.encode(), Path())
-    signoff.add_drafts(file, survey.requests, writer, by_phrase=True)
+    if use_models and survey.needs:
+        signoff.add_drafts(file, survey.requests, writer_for(survey.rules, None), by_phrase=True)
+    else:  # `Lines` adds the whole sentences that need no model
+        signoff.add_phrases(file, survey.requests, Writer())
     return Drafted(survey, file.read(WordingFile), offers)
 
 

@@ -51,10 +51,8 @@ def samples_of(kb: Snapshot, rules: RuleSet, rule: Rule) -> Samples:
 
 def sample_facts(samples: Samples, keys: Sequence[str], varied: str) -> list[tuple[Fact, ...]]:
     """From a few rows that differ in `varied`, and in all they can. Private ones are made up."""
-    whole = (row for row in samples.rows if all(key in row for key in keys))
-    rows = [
-        tuple(stand_in(r[key]) if samples.are_private else r[key] for key in keys) for r in whole
-    ]
+    whole = map(samples.hints.facts, samples.having(keys))
+    rows = [tuple(map(stand_in, facts) if samples.are_private else facts) for facts in whole]
     found: list[tuple[Fact, ...]] = []
     seen: set[Fact] = set()
     while rows and len(found) < MOST_SAMPLES:

@@ -1,5 +1,7 @@
 """Shows how a table was understood, and has the bot answer questions about it."""
 
+from itertools import islice
+
 from ruamel.yaml.comments import CommentedMap
 
 from nlg_plugin.errors import NlgError
@@ -89,7 +91,7 @@ def _column(profile: Profile, samples: Samples, scope: Scope, column: str) -> Js
         "secret": column in profile.secrets,
         "hidden": column not in scope.columns,
     }
-    cells = [] if samples.are_private else samples.column(column)[:MOST_SAMPLES]
+    cells = () if samples.are_private else islice(samples.each(column), MOST_SAMPLES)
     return {
         "name": column,
         "label": profile.hints.column_label(column),

@@ -47,7 +47,7 @@ def lookups(reader: ScopedRows, samples: Samples) -> dict[str, tuple[str, list[s
     found: dict[str, tuple[str, list[str]]] = {}
     for at, column in enumerate(reader.scope.columns):
         facts = samples.column(column)
-        is_category = 0 < len(facts) <= len(samples.rows) / 2 and facts[0].kind is Kind.TEXT
+        is_category = 0 < len(facts) <= len(samples.cells) / 2 and facts[0].kind is Kind.TEXT
         if column == subject or (is_category and at < _MOST_COLUMNS):
             query = Query(columns=(column,), distinct=True, limit=_MOST_LOOKUP_VALUES)
             rows = reader.run(query).rows
