@@ -21,6 +21,12 @@ from nlg_plugin.workbench.documents import put, unshared
 from nlg_plugin.workbench.survey import MOST_SAMPLES
 
 _LONGEST_CELL = 60
+_DEMO_QUESTIONS = (
+    "Who played Evelyn in Kids in Love?",
+    "Which films did Michael Mann direct?",
+    "Which is the longest film?",
+    "Who directed Dune?",
+)
 
 
 def describe(bench: Bench, table: str) -> Json:
@@ -31,7 +37,7 @@ def describe(bench: Bench, table: str) -> Json:
         samples = kb.within(profile, scope).samples(are_private=profile.is_private)
         links = links_among(kb.tables(), kb.tables().foreign_keys(), rules.hints.links)
         steps, size = list(links.steps(table)), kb.as_stored(table).count()
-    hints = profile.hints
+    hints, questions = profile.hints, to_show(scope.columns, samples, counts=bench.use_models)
     subject = f"{{{samples.subject}}}" if samples.subject else None
     return {
         "table": table,
@@ -45,7 +51,7 @@ def describe(bench: Bench, table: str) -> Json:
             {"table": step.end, "columns": step.link.columns, "up": step.is_up} for step in steps
         ],
         "columns": [_column(profile, samples, scope, column) for column in profile.own_columns],
-        "examples": list(to_show(scope.columns, samples)),
+        "examples": list(_DEMO_QUESTIONS if bench.project.is_demo else questions),
     }
 
 

@@ -2,14 +2,16 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from nlg_plugin.english.folding import fold
 from nlg_plugin.english.grammar import plural
 from nlg_plugin.kb.scoped import ScopedRows
-from nlg_plugin.profile.facts import Kind
+from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.privacy import is_identifier
 from nlg_plugin.profile.samples import Samples
+from nlg_plugin.profile.traits import is_numeric
 from nlg_plugin.query.query import Query
 
 _MOST_LOOKUP_VALUES = 5000
@@ -17,6 +19,7 @@ _MOST_COLUMNS = 30
 _SAFE = re.compile(
     r"[^\[\](){}\\\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]{3,60}"
 )  # in Rasa's example markup
+_UNRANKED = re.compile(r"(?i)\b(min|max|minimum|maximum|lowest|highest|latitude|longitude)\b")
 
 _ABOUT_A_ROW = ("what is the {label} of {row}", "{label} for {row}", "tell me the {label} of {row}")
 _FOLLOW_UPS = ("what is its {label}", "and the {label}", "what about the {label} of the second one")
@@ -82,22 +85,38 @@ def questions(
                 yield pattern.format(label=label, value=next(marked[column]), rows=rows)
 
 
-def to_show(columns: Sequence[str], samples: Samples) -> Iterator[str]:
-    """Questions for the help text. They name no row of a table about people."""
+def to_show(columns: Sequence[str], samples: Samples, *, counts: bool = True) -> Iterator[str]:
+    """Questions for the help text. They name no row of a table about people.
+
+    Only the trained reader `counts` a whole table.
+    """
     hints, profile = samples.hints, samples.profile
-    told = [
-        c for c in columns if c != profile.subject and samples.column(c) and not is_identifier(c)
-    ]
-    names = [] if profile.is_private or not samples.subject else samples.column(profile.subject)
-    plain = [c for c in told if samples.column(c)[0].kind is not Kind.YES_NO]
+    told = (c for c in columns if c != profile.subject and not is_identifier(c))
+    firsts = (fact for column in told for fact in itertools.islice(samples.each(column), 1))
+    plain = list(itertools.islice((f for f in firsts if f.kind is not Kind.YES_NO), _MOST_COLUMNS))
+    names = [] if profile.is_private or not samples.subject else _clearest_names(samples)
     if names and plain:
-        yield f"What is the {samples.column(plain[0])[0].label} of {names[0].value}?"
-    sized = (
-        c for c in plain if profile.measures.get(c) == "number" and not profile.types[c].is_code
-    )
-    for column in itertools.islice(sized, 1):
+        yield f"What is the {plain[0].label} of {names[0]}?"
+    if ranked := [fact for fact in plain if _ranks_plainly(fact, samples)]:
+        least_tied = max(ranked, key=lambda fact: len(samples.column(fact.key)))
         thing = "one" if hints.noun == "entry" else hints.noun
-        yield f"Which {thing} has the highest {samples.column(column)[0].label}?"
+        yield f"Which {thing} has the highest {least_tied.label}?"
     if names:
-        yield f"Tell me about {names[-1].value}."
-    yield f"How many {plural(hints.noun)} are there?"
+        yield f"Tell me about {names[-1]}."
+    if counts and hints.noun != "entry":
+        yield f"How many {plural(hints.noun)} are there?"
+
+
+def _clearest_names(samples: Samples) -> list[str]:
+    """Those of the fewest rows, so that the bot need not ask which is meant."""
+    subject = samples.profile.subject
+    counts = Counter(cell for row in samples.cells if (cell := row.get(subject)))
+    fewest = min(counts.values(), default=0)
+    return [samples.hints.fact(subject, cell).value for cell in counts if counts[cell] == fewest]
+
+
+def _ranks_plainly(fact: Fact, samples: Samples) -> bool:
+    """Not a code, a size among words such as "Small", or a "lowest temperature"."""
+    kind = samples.profile.types[fact.key]
+    is_size = samples.profile.measures.get(fact.key) == "number" and is_numeric(fact)
+    return is_size and not kind.is_code and not kind.doubts and not _UNRANKED.search(fact.label)
