@@ -134,6 +134,29 @@ def test_approving_all_of_the_demo_satisfies_check(tmp_path, cli):
     assert "Added 0 entries" in cli("wording", "draft", *files, "--no-models")
 
 
+def test_the_demo_answers_its_examples_and_has_no_problems(tmp_path):
+    page = Page(tmp_path, rules=None)
+    examples = page("describe", table="cast")["examples"]
+    answers = ["Alma Jodorowsky", "Heat", "The Batman", "1984 or 2021"]
+    for question, answer in zip(examples, answers, strict=True):
+        assert answer in page.say(question, "utter_kb")["text"]
+    form = {"intent": ["ask_length"], "response": "utter_length", "table": "cast"}
+    page("save_rule", at=None, form=form | {"focus": "runtime"})
+    readiness = page("readiness")
+    assert readiness["problems"] == readiness["unheard"] == []
+
+
+def test_examples_name_a_row_that_has_no_namesake_and_rank_a_plain_size(tmp_path):
+    page = Page(tmp_path)
+    menu = "name,min_age,price\nLatte,1,3\nLatte,2,4\nMocha,3,5\nScone,4,2\nLatte,5,5\n"
+    page.load("menu.csv", menu)
+    assert page("describe", table="menu")["examples"] == [
+        "What is the min age of Mocha?",
+        "Which one has the highest price?",
+        "Tell me about Scone.",
+    ]
+
+
 def test_a_slot_logs_in_and_private_rows_are_no_samples(shop):
     assert shop.overview["owners"] == ["customer"]
     asked = "Where is my order?", "utter_where"
@@ -165,6 +188,7 @@ def test_a_new_rule_goes_before_the_one_that_takes_every_intent(page):
     page("save_rule", at=None, form=form)
     reply = page.say("Where is Zen?", intent="ask_city")
     assert said(reply) == said(first) == ("Leeds is the city that Zen is in.", "plain")
+    assert "plan: [city, name]\n# Anything else." in rules.read_text()
     page("remove_rule", at=0)
     assert "# Anything else." in rules.read_text()
 

@@ -36,7 +36,7 @@ def read_documents(paths: Paths) -> list[Document]:
     """Where they differ, the later holds. Models come first, since files may be newer."""
     documents: list[Document] = []
     for path in _listed(paths):
-        found = list(_documents(path))
+        found = list(documents_in(path))
         if not any(d.content.keys() & (_DOMAIN | _TRAINING) for d in found):
             raise _no_domain(path)
         documents += found
@@ -64,7 +64,7 @@ def _is_model(path: Path) -> bool:
     return path.name.endswith(".tar.gz")
 
 
-def _documents(path: Path) -> Iterator[Document]:
+def documents_in(path: Path) -> Iterator[Document]:
     for file in _yaml_files(path) if path.is_dir() else [path]:
         try:
             content = _archived(file) if _is_model(file) else read_yaml(file, plain=True).value
@@ -107,7 +107,7 @@ def _built_in(paths: Paths) -> Iterator[Document]:
     """The responses of a project's last model. Only there are Rasa Pro's own written down."""
     for model in (model for path in _listed(paths) for model in _last_model(path)):
         try:
-            for document in _documents(model):
+            for document in documents_in(model):
                 yield Document(model, {"responses": document.content.get("responses")})
         except NlgError as error:
             logger.warning("Passed over the project's model: %s.", error)

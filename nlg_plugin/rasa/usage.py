@@ -27,6 +27,10 @@ class Usage:
     responses: set[str] = field(default_factory=set)
     flows: set[str] = field(default_factory=set)
     collected: dict[str, str] = field(default_factory=dict)  # a slot, and a flow that collects it
+    intents: set[str] = field(default_factory=set)  # those with examples
+    actions_after: dict[str, set[str]] = field(
+        default_factory=dict
+    )  # an intent, in rules and stories
 
 
 def read_usage(documents: Sequence[Document], actions: set[str]) -> Usage:
@@ -45,6 +49,9 @@ def read_usage(documents: Sequence[Document], actions: set[str]) -> Usage:
             usage.responses.update(_texts(step, "action", "utter", opening="utter_"))
         for example in _mappings(content.get("nlu")):
             usage.responses.update(f"utter_{i}" for i in _texts(example, "intent") if "/" in i)
+            usage.intents.update(_texts(example, "intent"))
+        for story in _mappings([content.get("rules"), content.get("stories")]):
+            _follow(story.get("steps"), usage.actions_after)
         for intent in _mappings(content.get("intents")):
             for name, settings in intent.items():
                 if isinstance(settings, dict) and settings.get("is_retrieval_intent"):
@@ -53,6 +60,16 @@ def read_usage(documents: Sequence[Document], actions: set[str]) -> Usage:
         if flows or any(mapping.get("type") == "from_llm" for mapping in mappings):
             usage.responses.update(BUILT_IN)
     return usage
+
+
+def _follow(steps: Any, actions_after: dict[str, set[str]]) -> None:
+    heard: list[str] = []
+    for step in steps if isinstance(steps, list) else ():
+        parts = list(_mappings(step))  # an `or` has several
+        heard = [intent for part in parts for intent in _texts(part, "intent")] or heard
+        for intent in heard:
+            actions = actions_after.setdefault(intent, set())
+            actions.update(action for part in parts for action in _texts(part, "action"))
 
 
 def _texts(mapping: dict[Any, Any], *keys: str, opening: str = "") -> list[str]:

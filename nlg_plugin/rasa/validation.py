@@ -20,7 +20,7 @@ from nlg_plugin.rasa.domain import Domain
 from nlg_plugin.rasa.usage import BUILT_IN
 from nlg_plugin.rules.rule import Hole, Rule, RuleSet
 
-_RASAS_OWN_INTENTS = {"nlu_fallback", "restart", "back", "session_start", "out_of_scope"}
+RASAS_OWN_INTENTS = {"nlu_fallback", "restart", "back", "session_start", "out_of_scope"}
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def _against_domain(rule: Rule, domain: Domain) -> Iterator[Problem]:
         yield from unknown(
             "intent",
             intent.partition("/")[0],
-            {*names.get("intents", ()), *_RASAS_OWN_INTENTS},
+            {*names.get("intents", ()), *RASAS_OWN_INTENTS},
             False,
         )
     for flow in rule.flows if domain.usage.flows else ():

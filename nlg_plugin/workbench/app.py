@@ -31,6 +31,7 @@ from nlg_plugin.workbench import (
     review,
     shipping,
     tables,
+    teaching,
     trying,
 )
 from nlg_plugin.workbench.bench import Bench
@@ -45,7 +46,7 @@ Job = Callable[..., Any]
 
 _READS: tuple[Job, ...] = (
     overview.overview, overview.open_local, tables.describe, review.phrases, review.sample,
-    catalogue.sentences, shipping.readiness,
+    catalogue.sentences, shipping.readiness, teaching.training,
 )  # fmt: skip
 # These are refused if the files are not as the page showed them.
 _WRITES: tuple[Job, ...] = (

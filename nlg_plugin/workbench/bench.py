@@ -25,6 +25,12 @@ from nlg_plugin.workbench.specs import TestsFile
 from nlg_plugin.workbench.survey import Survey
 
 _NEW_RULES = f"version: {RulesFile.VERSION}\ntables: {{}}\nrules: []\n"
+_NEW_TRAINING = """\
+# Rasa's training data for the intents that were added in the workbench.
+version: "3.1"
+nlu: []
+rules: []
+"""
 _MOST_UNDONE = 100
 
 
@@ -51,6 +57,8 @@ class Bench:
         self.rules_file = Document(project.rules, _NEW_RULES, "--rules")
         self.wording_file = Document(project.wording, signoff.NEW_FILE, "--wording")
         self.tests_file = Document(project.tests, saved_tests.NEW_FILE, "--rules")
+        self.domain_file = Document(project.domain_path, "{}\n", "--rules")
+        self.training_file = Document(project.training, _NEW_TRAINING, "--rules", makes_folder=True)
         self.services = Services(project, use_models=self.use_models)
         self.drafts = Drafts(use_models=self.use_models)
         self.history: list[Saved] = []
@@ -118,6 +126,8 @@ class Bench:
         rules: Change | None = None,
         wording: Change | None = None,
         tests: Change | None = None,
+        domain: Change | None = None,
+        training: Change | None = None,
         check: Callable[[RuleSet], object] | None = None,
     ) -> None:
         """Writes nothing unless every file would be valid, and its rules pass `check`."""
@@ -133,6 +143,9 @@ class Bench:
         if tests:
             new[self.tests_file], node = self.tests_file.edited(tests)
             node.read(TestsFile)
+        for document, change in ((self.domain_file, domain), (self.training_file, training)):
+            if change:
+                new[document], _ = document.edited(change)
         if files := {one: (one.data, data) for one, data in new.items() if data != one.data}:
             self._write({document: data for document, (_, data) in files.items()})
             self.history = [*self.history[1 - _MOST_UNDONE :], Saved(title, files)]
@@ -151,7 +164,8 @@ class Bench:
 
     @property
     def _documents(self) -> tuple[Document, ...]:
-        return self.rules_file, self.wording_file, self.tests_file
+        own = self.rules_file, self.wording_file, self.tests_file
+        return *own, self.domain_file, self.training_file
 
     def _write(self, files: Mapping[Document, bytes]) -> None:
         """If a later file fails, the earlier ones are put back."""

@@ -31,9 +31,9 @@ class ChangedOutside(NlgError):
 class Document:
     """`data` is the file as it was last seen, or `blank` while there is none."""
 
-    def __init__(self, path: Path, blank: str, option: str) -> None:
+    def __init__(self, path: Path, blank: str, option: str, *, makes_folder: bool = False) -> None:
         self.path, self._blank, self._option = path, blank.encode(), option
-        self.data = self._blank
+        self.data, self._makes_folder = self._blank, makes_folder
         self._node: Node | None = None
         self._dumps: dict[bytes, tuple[Node, str]] = {}  # of the last edit, which spares the next
 
@@ -57,12 +57,16 @@ class Document:
         merged = merged if merged == after or self._means(merged, after) else after
         data = merged.replace("\n", "\r\n" if b"\r\n" in self.data else "\n").encode()
         data = BOM_UTF8 + data if self.data.startswith(BOM_UTF8) else data
-        self._dumps = {data: (node, after)} if indents(merged) == style else {}
+        has_same_lines = merged.replace(" ", "") == after.replace(" ", "")
+        self._dumps = {data: (node, after)} if has_same_lines and indents(merged) == style else {}
         return data, node
 
     def save(self, data: bytes) -> None:
         if self._on_disk() != self.data:
             raise ChangedOutside
+        if self._makes_folder:
+            with suppress(OSError):  # the write then says why
+                self.path.parent.mkdir(exist_ok=True)
         write_bytes(self.path, data, self._option)
         self._become(data)
 

@@ -22,10 +22,14 @@ from nlg_plugin.workbench.bench import Bench
 from nlg_plugin.workbench.documents import child, put, unshared
 from nlg_plugin.workbench.sampling import sample_of
 from nlg_plugin.workbench.survey import MOST_SAMPLES, of_other_rows, samples_of
+from nlg_plugin.workbench.teaching import Lesson, Trigger, examples_of, lesson
 
 
 class Form(BaseModel):
-    """The keys of a rule that the page edits. `where` has only columns that one entity fills."""
+    """The keys of a rule that the page edits. `where` has only columns that one entity fills.
+
+    `examples` are no key of it, but the messages from which Rasa learns its first intent.
+    """
 
     intent: list[str] = []
     response: str
@@ -37,6 +41,11 @@ class Form(BaseModel):
     plan: list[str] = []
     keywords: list[str] = []
     pos: list[str] = []
+    examples: list[str] = []
+
+    @property
+    def trigger(self) -> Trigger:
+        return Trigger(self.intent, self.response, list(self.where.values()))
 
 
 def listed(bench: Bench) -> list[Json]:
@@ -48,18 +57,21 @@ def listed(bench: Bench) -> list[Json]:
         named = {
             f"{h.name}:{h.role}" if h.role else h.name: h for h in rule.holes if h.takes_entity
         }
+        intent = next(iter(rule.intents), None)
         outside = rule.outside_values(rule.stated) if rule.brief else []
         found.append(
             {
                 "response": rule.response,
-                "intent": next(iter(rule.intents), None),
+                "intent": intent,
                 "flow": next(iter(rule.flows), None),
                 "tables": [one.table for one in own if one.table],
                 "entities": [*named, *outside],
                 "slots": [h.slot for h in rule.holes if h.slot and not h.takes_entity],
                 "takesQuestions": rule.reads_question and not rule.is_settled,
                 "kind": (kind := _kind(spec)),
-                "form": _form(spec).model_dump() if kind == "sentence" else None,
+                "form": _form(spec, examples_of(bench, intent)).model_dump()
+                if kind == "sentence"
+                else None,
                 "otherConditions": [column for column in spec.where if column not in _holes(spec)],
                 "prefersText": spec.prefer_text,
             }
@@ -93,9 +105,12 @@ def preview(bench: Bench, at: int | None, form: Form) -> Json:
 
 def save_rule(bench: Bench, at: int | None, form: Form) -> None:
     before, name = bench.rules, next(iter(form.intent), form.response)
+    taught = _lesson(bench, at, form)
     bench.save(
         f"{'Added' if at is None else 'Changed'} the rule for {name}",
         rules=lambda rules: _apply(rules, at, form),
+        domain=taught.domain,
+        training=taught.training,
         check=lambda rules: _check_reached(before, rules),
     )
 
@@ -105,7 +120,22 @@ def remove_rule(bench: Bench, at: int) -> None:
         _rule_at(rules, at)
         del rules["rules"][at]
 
-    bench.save("Removed a rule", rules=change)
+    bench.save("Removed a rule", rules=change, training=_lesson(bench, at, None).training)
+
+
+def _lesson(bench: Bench, at: int | None, form: Form | None) -> Lesson:
+    specs = bench.rules_file.node.read(RulesFile).rules
+    triggers = dict(enumerate(Trigger(s.intent, s.response, [*_holes(s).values()]) for s in specs))
+    old = None if at is None else triggers.pop(at, None)
+    if form is None:
+        return lesson(bench, list(triggers.values()), old, None)
+    _check_response(form)
+    return lesson(bench, list(triggers.values()), old, form.trigger, form.examples)
+
+
+def _check_response(form: Form) -> None:
+    if not form.response.strip():
+        raise NlgError("the response is empty; name the one that Rasa asks for")
 
 
 def _width(spec: RuleSpec) -> int:
@@ -130,12 +160,14 @@ def _holes(spec: RuleSpec) -> dict[str, str]:
     return {column: one.entity for column, one in plain if one.entity}
 
 
-def _form(spec: RuleSpec) -> Form:
+def _form(spec: RuleSpec, examples: list[str]) -> Form:
     fields = spec.model_dump(
         include={"response", "table", "intent", "answer", "say", "plan", "pos"}
     )
     focus = next(iter(spec.focus), None)
-    return Form(**fields, where=_holes(spec), focus=focus, keywords=spec.keywords or [])
+    return Form(
+        **fields, where=_holes(spec), focus=focus, keywords=spec.keywords or [], examples=examples
+    )
 
 
 def _rule_at(rules: CommentedMap, at: int) -> CommentedMap:
@@ -158,14 +190,14 @@ def _place(rules: list[CommentedMap], form: Form) -> int:
 
 def _apply(rules: CommentedMap, at: int | None, form: Form) -> None:
     """Only the keys that differ are touched."""
-    if not form.response.strip():
-        raise NlgError("the response is empty; name the one that Rasa asks for")
+    _check_response(form)
     if at is None:
-        rule, old, items = CommentedMap(), Form(response="", table=""), block(rules, "rules")
+        rule, items = CommentedMap(), block(rules, "rules")
+        old = Form(response="", table="", examples=form.examples)
         items.insert(_place(items, form), rule)
     else:
         rule = _rule_at(rules, at)
-        old = _form(RuleSpec.model_validate(rule))
+        old = _form(RuleSpec.model_validate(rule), form.examples)
     for key, value in form:
         if value == getattr(old, key):
             continue

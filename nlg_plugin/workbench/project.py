@@ -34,8 +34,15 @@ class Project:
 
     @property
     def domain(self) -> tuple[Path, ...]:
-        path = self.rules.with_name("domain.yml")
-        return (path,) if path.exists() else ()
+        return (self.domain_path,) if self.domain_path.exists() else ()
+
+    @property
+    def domain_path(self) -> Path:
+        return self.rules.with_name("domain.yml")
+
+    @property
+    def training(self) -> Path:
+        return self.rules.parent / "data" / "nlg_intents.yml"
 
     @property
     def saved_wording(self) -> Path | None:

@@ -11,6 +11,7 @@ from nlg_plugin.wording.approved import approved_in
 from nlg_plugin.wording.writer import Writer
 from nlg_plugin.workbench import Json
 from nlg_plugin.workbench.bench import Bench
+from nlg_plugin.workbench.teaching import unheard
 
 _SERVING_PORT = 5056
 
@@ -41,6 +42,7 @@ def readiness(bench: Bench) -> Json:
         "problems": [
             {"text": one.message.removeprefix(folder), "isError": one.is_error} for one in found
         ],
+        "unheard": unheard(bench),
         "canWriteBot": not _obstacle(bench),
         "hasBot": bool(project.domain),
         "check": f"nlg-plugin check {options}",
@@ -52,9 +54,9 @@ def write_bot(bench: Bench) -> None:
     """The files that `init` writes beside the rules."""
     if obstacle := _obstacle(bench):
         raise NlgError(obstacle)
-    folder, hints, tables = bench.project.rules.parent, bench.rules.hints, _public_tables(bench)
+    folder, rules, tables = bench.project.rules.parent, bench.rules, _public_tables(bench)
     try:
-        bench.kb.read(lambda kb: write_around_rules(kb, tables, hints, folder, _SERVING_PORT))
+        bench.kb.read(lambda kb: write_around_rules(kb, tables, rules, folder, _SERVING_PORT))
     except OSError as error:
         raise NlgError(f"cannot write to {folder} ({error.strerror}); check the folder") from error
 

@@ -30,7 +30,10 @@ def carried_over(written: str, before: str, after: str) -> str:
             continue
         added = new[first:last]
         aside = [line for line in old[start:end] if _is_aside(line) and line not in added]
-        result += [*leads[start:end], *added, *aside]
+        below: list[str] = []
+        while start == end < len(old) and result and _opens_what_follows(result[-1], added[0]):
+            below.insert(0, result.pop())
+        result += [*leads[start:end], *added, *aside, *below]
     return "".join([*result, leads[-1]])
 
 
@@ -51,6 +54,15 @@ def _as_written(
 
 def _lines(text: str) -> list[str]:
     return [f"{line}\n" for line in text.removesuffix("\n").split("\n")]
+
+
+def _opens_what_follows(line: str, added: str) -> bool:
+    """ruamel adds to a block after the next key's comment. That stands further out."""
+
+    def depth(text: str) -> int:
+        return len(text) - len(text.lstrip(" -")) if text.strip() else 0
+
+    return line.count("\n") == 1 and _is_aside(line) and depth(line) < depth(added)
 
 
 def _is_aside(line: str) -> bool:

@@ -11,11 +11,13 @@ from nlg_plugin.dialogue.turn import PICKED_COLUMN, PICKED_ROW
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.kb.snapshot import Snapshot
-from nlg_plugin.profile.hints import Hints, TableHints
+from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.privacy import is_of_people
 from nlg_plugin.query.scope import Scope
 from nlg_plugin.rasa.scaffold import calm, small_talk
+from nlg_plugin.rasa.scaffold.declaring import declare, names_in
 from nlg_plugin.rasa.scaffold.examples import lookups, questions, to_show
+from nlg_plugin.rules.rule import RuleSet
 from nlg_plugin.rules.yaml_file import yaml_text
 
 RULES, RESPONSE = "nlg_rules.yml", "utter_answer"
@@ -63,12 +65,14 @@ def write_project(
 
 
 def write_around_rules(
-    kb: Snapshot, names: Sequence[str], hints: Hints, folder: Path, port: int
+    kb: Snapshot, names: Sequence[str], rules: RuleSet, folder: Path, port: int
 ) -> None:
     """Rasa's own files, for rules that are there already. Nothing that they hide is listed."""
-    readers = [_offered(kb, hints.of(name)) for name in names]
-    documents = zip(FILES, _documents(readers, port), strict=True)
-    _write(folder, {file: document for file, document in documents if file != RULES})
+    readers = [_offered(kb, rules.hints.of(name)) for name in names]
+    documents = dict(zip(FILES, _documents(readers, port), strict=True))
+    declare(documents["domain.yml"], names_in(rules))
+    del documents[RULES]
+    _write(folder, documents)
 
 
 def first_hints(kb: Snapshot, hints: TableHints) -> dict[str, Any]:
@@ -155,20 +159,19 @@ def _documents(readers: Sequence[ScopedRows], port: int) -> list[dict[str, Any]]
         {"nlg": {"url": f"http://127.0.0.1:{port}/nlg"}},
         {
             "version": "3.1",
-            "nlu": [{"intent": i, "examples": _listed(e)} for i, e in intents.items()],
+            "nlu": [{"intent": i, "examples": as_examples(e)} for i, e in intents.items()],
         },
         {
             "version": "3.1",
-            "nlu": [{"lookup": e, "examples": _listed(v)} for e, v in entities.items()],
+            "nlu": [{"lookup": e, "examples": as_examples(v)} for e, v in entities.items()],
         },
-        {
-            "version": "3.1",
-            "rules": [
-                {"rule": i, "steps": [{"intent": i}, {"action": a}]} for i, a in steps.items()
-            ],
-        },
+        {"version": "3.1", "rules": [rasa_rule(i, [action]) for i, action in steps.items()]},
     ]
 
 
-def _listed(examples: list[str]) -> Any:
+def rasa_rule(intent: str, actions: Sequence[str]) -> dict[str, Any]:
+    return {"rule": intent, "steps": [{"intent": intent}, *({"action": a} for a in actions)]}
+
+
+def as_examples(examples: Sequence[str]) -> Any:
     return LiteralScalarString("".join(f"- {example}\n" for example in examples))

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import join_list
 
+UNANSWERED = "Sorry, I can't look that up right now."
+
 _MOST_TOPICS, _MOST_EXAMPLES = 6, 3
 _HEARD = {
     "greet": "hello|hi|hey|hi there|hello there|hey there|hiya|howdy|good morning|good afternoon|"
@@ -33,7 +35,7 @@ def responses(topics: Sequence[str], questions: Sequence[str]) -> dict[str, str]
         "utter_help": f"I answer questions about {topic}. For example:{examples}",
         "utter_human": f"I'm a bot, and I can't pass you to a person. I can answer about {topic}.",
         "utter_default": "Sorry, I didn't get that.",
-        "utter_answer": "Sorry, I can't look that up right now.",  # nlg_rules.yml answers this
+        "utter_answer": UNANSWERED,  # nlg_rules.yml answers this
     }
     # A name in braces would be taken for a slot.
     return {name: text.replace("{", "(").replace("}", ")") for name, text in texts.items()}

@@ -2,6 +2,7 @@
 
 export const events = new EventTarget();
 const UNREACHABLE = "the workbench has stopped; start it again in the terminal";
+const NOT_UNDONE = ["undo", "write_bot"];
 
 /** The overview that the screen was drawn from. */
 export const project = { revision: "" };
@@ -30,7 +31,7 @@ export function save(job, parameters) {
     const { revision, undo } = await call(job, parameters);
     const isChange = revision !== project.revision;
     Object.assign(project, { revision, undo });
-    if (isChange && job !== "undo") events.dispatchEvent(new Event("saved"));
+    if (isChange && !NOT_UNDONE.includes(job)) events.dispatchEvent(new Event("saved"));
   });
   lastSave = saving.catch(() => {});
   return saving;

@@ -44,7 +44,7 @@ function result(test, at, fails) {
     h(".row.actions", fails && test.said && button("small", "Accept the new reply", edit("expect", { reply: test.said })), button("quiet.small", "Remove", edit("remove_test"))));
 }
 
-function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
+function steps({ tables, problems, unheard, canWriteBot, hasBot, check, serve }) {
   const lacking = tables.filter((table) => table.lacking);
   const needed = tables.reduce((sum, table) => sum + table.needed, 0);
   const step = (isDone, title, ...content) => h(`li.${isDone ? "done" : ""}`, h("h3", title, isDone && h("span.unseen", " (done)")), content);
@@ -59,6 +59,7 @@ function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
   return h(".stack.tight",
     problems.slice(0, MOST_PROBLEMS).map(({ text, isError }) => notice(isError ? "bad" : "warn", sentence(text))),
     problems.length > MOST_PROBLEMS && h("p.hint", "The check command lists ", count(problems.length - MOST_PROBLEMS, "more problem"), "."),
+    unheard.slice(0, MOST_PROBLEMS).map((intent) => notice("warn", `Rasa cannot recognise ${intent} yet. `, h("a", { href: address("plan", { rule: project.rules.findIndex((rule) => rule.intent === intent) }) }, "Give it example messages"), ".")),
     h("ol.steps",
       step(!lacking.length, "Approve the wording", approval),
       project.isDemo ? step(false, "Bring your own table", h("p.hint", "The demo is not kept. ", h("a", { href: address("start") }, "Add a spreadsheet"), " to get a bot that you can serve."))

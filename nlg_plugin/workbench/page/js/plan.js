@@ -28,7 +28,7 @@ export function planScreen(parameters) {
   const remove = at >= 0 && button("quiet", "Remove", () => save("remove_rule", { at }).then(() => go("plan")));
   const add = h("a.button", { href: address("plan", { rule: "new" }) }, icon("plus"), "New rule");
   const rule = rules[at] ?? newRule(parameters.get("table") ?? tables[0].name);
-  const editor = async () => ruleEditor(rule, at < 0 ? null : at, await call("describe", { table: rule.form.table }), remove);
+  const editor = async () => ruleEditor(rule, at < 0 ? null : at, await call("describe", { table: rule.form.table }), await call("training"), remove);
   return h(".split",
     h("aside", add, rules.length > 0 && picker("Rules", rules.map(item))),
     rule.form ? pending("Reading the rule…", editor)
@@ -37,5 +37,5 @@ export function planScreen(parameters) {
 
 function newRule(table) {
   const response = project.rules.find((rule) => rule.takesQuestions && rule.tables.includes(table))?.response ?? "utter_answer";
-  return { otherConditions: [], form: { intent: [], response, table, where: {}, focus: null, answer: null, say: [], plan: [], keywords: [], pos: [] } };
+  return { otherConditions: [], form: { intent: [], response, table, where: {}, focus: null, answer: null, say: [], plan: [], keywords: [], pos: [], examples: [] } };
 }

@@ -1,11 +1,12 @@
 // Edits one rule, and shows its sentence following.
 
 import { call, project, save } from "./api.js";
-import { debounced, fill, h, newId, refill } from "./dom.js";
+import { debounced, fill, h, refill } from "./dom.js";
 import { icon } from "./icons.js";
 import { orderer } from "./order.js";
 import { go, redraw } from "./routes.js";
 import { templateChooser } from "./templates.js";
+import { triggerFields } from "./trigger.js";
 import { ruleName } from "./try.js";
 import { button, complaint, field, heading, input, notice, sampleList, segments, select, sourceBadge, spinner } from "./widgets.js";
 
@@ -15,7 +16,7 @@ const MODES = [["free", "Planner's order"], ["fixed", "My order"], ["template", 
 /** What was changed and not saved, by rule. It outlives a redraw. */
 const unsaved = new Map();
 
-export function ruleEditor(rule, at, profile, remove) {
+export function ruleEditor(rule, at, profile, training, remove) {
   const columns = profile.columns.filter((column) => !column.hidden).map((column) => column.name);
   const [saved, key] = [JSON.stringify(rule.form), `${at} ${JSON.stringify(rule.form)}`];
   const form = structuredClone(unsaved.get(key) ?? rule.form);
@@ -135,20 +136,9 @@ export function ruleEditor(rule, at, profile, remove) {
     h(".card.outcome", said, problem),
     h("section.card.stack.tight", h("h2", "What it says"), what),
     h("section.card.stack.tight", h("h2", "In which order"), how),
-    h("section.card.stack.tight", h("h2", "When it applies"), trigger(form, at === null, changed)));
+    h("section.card.stack.tight", h("h2", "When it applies"), triggerFields(form, at === null, training, changed)));
   if (at === null) element.children[1].after(element.lastChild);
   show();
   changed();
   return element;
-}
-
-function trigger(form, isNew, changed) {
-  const intents = h("datalist", { id: newId() }, project.intents.map((value) => h("option", { value })));
-  const text = (value, set, attributes) => input({ value, oninput: (event) => (set(event.target.value.trim()), changed()), ...attributes });
-  const tables = project.tables.map(({ name }) => [name, name]);
-  return h(".pair",
-    field("Intent", text(form.intent.join(", "), (value) => (form.intent = value.split(/[\s,]+/).filter(Boolean)), { list: intents.id, placeholder: isNew ? "ask_price" : "Any" }), "One that your Rasa bot recognises"),
-    field("Response", text(form.response, (value) => (form.response = value)), "The name that Rasa asks for"),
-    field("Table", select(tables, form.table, (table) => go("plan", { rule: "new", table }), { disabled: !isNew })),
-    intents);
 }
