@@ -32,14 +32,25 @@ function results(tests) {
 }
 
 const isButton = (step) => step.user.startsWith("/");
-const said = (step) => (isButton(step) ? "a button" : `“${step.user}”`);
+const said = (step) => (isButton(step) ? `the ${buttonName(step)}` : `“${step.user}”`);
+
+/** By what its payload picks, since a test does not keep its title. */
+function buttonName({ user }) {
+  const leaves = (value) => (value instanceof Object ? Object.values(value).flatMap(leaves) : [value]);
+  try {
+    return `button for ${leaves(JSON.parse(user.slice(user.indexOf("{")))).join(", ")}`;
+  } catch {
+    return "button";
+  }
+}
 
 function result(test, at, fails) {
   const context = [...test.after.map((step) => `after ${said(step)}`), ...Object.entries({ ...test.entities, ...test.slots }).map(([name, value]) => `${name}: ${value}`)];
   const status = fails ? badge("bad", icon("close"), "Fails") : test.said === null ? badge("", "Needs the models") : badge("good", icon("check"), "Passes");
+  const title = isButton(test) ? `The ${buttonName(test)}` : test.user;
   const edit = (job, more) => () => save(job, { at, ...more }).then(redraw);
-  return h(`article.card.test.${fails ? "fails" : ""}`, { "aria-label": test.user },
-    h("header", h("div", h("h2", isButton(test) ? "A button is pressed" : test.user), context.length > 0 && h("p.hint", context.join(" · "))), status),
+  return h(`article.card.test.${fails ? "fails" : ""}`, { "aria-label": title },
+    h("header", h("div", h("h2", title), context.length > 0 && h("p.hint", context.join(" · "))), status),
     fails ? h("dl", h("dt", "Should say"), h("dd.said", test.reply), h("dt", "Now says"), h("dd.said", test.said || "Nothing")) : h("p.said", test.reply),
     h(".row.actions", fails && test.said && button("small", "Accept the new reply", edit("expect", { reply: test.said })), button("quiet.small", "Remove", edit("remove_test"))));
 }
