@@ -18,12 +18,13 @@ from nlg_plugin.workbench.project import Project
 ROWS, ROUNDS = 100, 3
 SIZES = {"10 columns": (1, 10), "200 tables": (200, 10), "500 columns": (1, 500)}
 TABLE = "table_0"
+QUESTION = {"user": "What is the measure 3 of Thing 4?", "response": "utter_answer"}
 
 Call = Callable[..., dict]
 
 
 def opened(folder: Path, tables: int, columns: int) -> Call:
-    """One rule answers from every table, and the first table's phrases are all approved."""
+    """One rule answers from every table."""
     folder.mkdir()
     url, chance = f"sqlite:///{folder / 'nlg.db'}", random.Random(0)
     names = [f"table_{at}" for at in range(tables)]
@@ -46,8 +47,24 @@ def opened(folder: Path, tables: int, columns: int) -> Call:
         return response.raise_for_status().json()
 
     call("overview")
-    call("approve_all", table=TABLE, digest=call("phrases", table=TABLE)["digest"])
     return call
+
+
+def first_visits(call: Call) -> dict[str, float]:
+    """Milliseconds, each taken once. The first table's phrases are then all approved."""
+    visits = {
+        "first Start": lambda: call("describe", table=TABLE),
+        "first Fix": lambda: call("phrases", table=TABLE),
+        "first Keep": lambda: call("readiness"),
+        "first question": lambda: call("say", events=[], steps=[QUESTION]),
+    }
+    times = {}
+    for name, visit in visits.items():
+        started = time.process_time()
+        visit()
+        times[name] = (time.process_time() - started) * 1000
+    call("approve_all", table=TABLE, digest=call("phrases", table=TABLE)["digest"])
+    return times
 
 
 def jobs(call: Call) -> dict[str, Callable[[int], object]]:
@@ -65,6 +82,8 @@ def jobs(call: Call) -> dict[str, Callable[[int], object]]:
     return {
         "open Start": lambda _: (call("overview"), call("describe", table=TABLE)),
         "open Fix": lambda _: (call("overview"), call("phrases", table=TABLE)),
+        "open Keep": lambda _: (call("overview"), call("readiness")),
+        "ask a question": lambda _: call("say", events=[], steps=[QUESTION]),
         "live samples": lambda at: call("sample", **line, text=f"{{it}} has {{}} of {at}."),
         "save a phrase": save,
         "hide a column": hide,
@@ -73,8 +92,17 @@ def jobs(call: Call) -> dict[str, Callable[[int], object]]:
 
 def run() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        sized = {name: jobs(opened(Path(scratch) / name, *size)) for name, size in SIZES.items()}
+        first_visits(opened(Path(scratch) / "imports", 1, 5))
+        calls = {name: opened(Path(scratch) / name, *size) for name, size in SIZES.items()}
+        firsts = {size: first_visits(call) for size, call in calls.items()}
+        for visit in firsts["10 columns"]:
+            compare({f"{visit}, {size}": each[visit] for size, each in firsts.items()})
+        sized = {size: jobs(call) for size, call in calls.items()}
         for job in sized["10 columns"]:
             rivals = {f"{job}, {size}": each[job] for size, each in sized.items()}
-            small, *large = times = medians(rivals, ROUNDS, time.process_time)
-            report(times, *((name, small) for name in large))
+            compare(medians(rivals, ROUNDS, time.process_time))
+
+
+def compare(times: dict[str, float]) -> None:
+    small, *large = times
+    report(times, *((name, small) for name in large))

@@ -225,6 +225,22 @@ def test_a_refused_file_changes_nothing(page):
     assert page("describe", table="cafes")["rows"] == 3
 
 
+def test_a_table_of_the_database_is_picked(page, cli, write):
+    cli("kb", "load", write("teas.csv", "name,brew_temp_c\nAssam,95\nSencha,70\n"))
+    assert page.reload()["tables"][1] == {"name": "teas", "hasRule": False}
+    assert page("describe", table="teas")["columns"][1]["unit"] == "°C"
+    page("answer_from", table="teas")
+    assert "70°C" in page.say("What is the brew temp of Sencha?")["text"]
+
+
+def test_the_least_trusted_phrase_comes_first_and_an_approved_one_last(page):
+    page.save("price")
+    cards = [card for card in page.lines().values() if card.get("trust")]
+    trusts = [card["trust"] for card in cards if card["state"] == "waiting"]
+    assert trusts == sorted(trusts, key=["doubtful", "stiff", "likely"].index)
+    assert len({*trusts}) > 1 and cards[-1]["column"] == "price"
+
+
 def test_the_rasa_project_lists_nothing_hidden(tmp_path):
     page = Page(tmp_path)
     page.load("cafes.csv", CAFES)

@@ -128,18 +128,36 @@ def test_a_spreadsheet_becomes_an_approved_bot(workbench, cli):
     expect(page.get_by_text("1 of 1 test passes.")).to_be_visible()
     press(page, "Write the Rasa project")
     check = page.locator(".command", has_text=re.compile("check.*--domain.*--approved-only"))
-    assert "1 of 1 saved tests pass" in cli(*shlex.split(check.text_content())[1:])
+    command = shlex.split(check.text_content())[1:]
+
+    visit(page, "Plan")
+    page.get_by_label("Intent").fill("ask_chef")
+    page.get_by_label("Focus").select_option("chef")
+    page.get_by_label("Example messages").fill("who cooks at Zen\nwho is in the kitchen")
+    press(page, "Save the rule")
+    expect(page.get_by_role("heading", name="ask_chef")).to_be_visible()
+    assert "- who is in the kitchen" in Path("data/nlg_intents.yml").read_text()
+    assert "1 of 1 saved tests pass" in cli(*command)
 
 
-def test_buttons_follow_ups_and_entities_in_the_demo(workbench):
+def test_buttons_follow_ups_and_entities_in_the_demo_on_a_phone(workbench):
     page = workbench("--no-models")
+    page.set_viewport_size({"width": 390, "height": 844})
     visit(page, "Try")
     press(ask(page, "Who directed Dune?"), "2021")
     expect(page.locator(".said").last).to_contain_text("Denis Villeneuve")
+    expect(page.get_by_placeholder("Add a slot")).to_be_hidden()
+    press(page.locator(".exchange").last, "Save as a test")
+    press(page, "Save the test")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     expect(ask(page, "What is its runtime?")).to_contain_text("155 minutes")
     page.get_by_label("Rule").select_option("ask_who_played")
     page.get_by_label("character").fill("Neo")
     expect(ask(page, "Who was that?")).to_contain_text("Keanu Reeves")
+    visit(page, "Keep")
+    expect(page.get_by_role("article", name=re.compile("^The button for .*2021"))).to_be_visible()
+    expect(page.get_by_text("Bring your own table")).to_be_visible()
+    expect(page.locator(".notice")).to_have_count(0)
     assert not list(Path().iterdir())
 
 

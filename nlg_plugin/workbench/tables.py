@@ -4,6 +4,7 @@ from itertools import islice
 
 from ruamel.yaml.comments import CommentedMap
 
+from nlg_plugin.english.headers import split_unit
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.views import links_among
 from nlg_plugin.profile.privacy import is_of_people
@@ -102,7 +103,7 @@ def _column(profile: Profile, samples: Samples, scope: Scope, column: str) -> Js
         "name": column,
         "label": profile.hints.column_label(column),
         "type": profile.measures.get(column) or kind.family,
-        "unit": hint.unit or hint.currency or kind.unit,
+        "unit": hint.unit or hint.currency or (kind.unit and (split_unit(column)[1] or kind.unit)),
         "doubt": kind.remedy() if kind.doubts and kind.has_size else None,
         "hidden": next((reason for reason, holds in reasons.items() if holds), None),
         "personal": column in profile.personal,

@@ -21,7 +21,7 @@ export function ruleEditor(rule, at, profile, training, remove) {
   const [saved, key] = [JSON.stringify(rule.form), `${at} ${JSON.stringify(rule.form)}`];
   const form = structuredClone(unsaved.get(key) ?? rule.form);
   const [what, how, said, actions, problem] = [h(".stack.tight"), h(".stack.tight"), h(".said-by-rule", { "aria-live": "polite" }), h(".row"), complaint()];
-  let lastSaid = [];
+  let [lastSaid, isSaving] = [[], false];
 
   const mode = () => (form.keywords.length ? "template" : form.plan.length ? "fixed" : "free");
   const isColumn = (keyword) => columns.includes(keyword.replace(/^\{(.*)\}$/, "$1"));
@@ -88,6 +88,7 @@ export function ruleEditor(rule, at, profile, training, remove) {
   }
 
   const preview = debounced(async (isLatest) => {
+    if (isSaving) return;
     const answer = await call("preview", { at, form: at === null && !form.intent.length ? { ...form, intent: ["new"] } : form }).catch((error) => ({ error }));
     if (!isLatest()) return;
     said.ariaBusy = null;
@@ -121,11 +122,14 @@ export function ruleEditor(rule, at, profile, training, remove) {
 
   async function commit() {
     try {
+      isSaving = true;
       await save("save_rule", { at, form });
       unsaved.delete(key);
       const { rules } = await call("overview");
       go("plan", { rule: at ?? rules.findLastIndex((one) => one.response === form.response && one.intent === (form.intent[0] ?? null)) });
     } catch (error) {
+      isSaving = false;
+      said.ariaBusy = null;
       problem.show(error.message);
     }
   }
