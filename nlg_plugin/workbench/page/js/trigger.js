@@ -11,7 +11,7 @@ export function triggerFields(form, isNew, { canTeach, heard, file }, changed) {
   const tables = project.tables.map(({ name }) => [name, name]);
   const oninput = () => ((form.examples = messages.value.split("\n").filter((line) => line.trim())), changed());
   const messages = h("textarea.messages", { rows: 3, value: form.examples.join("\n"), oninput });
-  const help = h("span");
+  const [help, ownIntent] = [h("span"), isNew ? null : form.intent[0]];
   const examples = field("Example messages", messages, help);
 
   function showExamples() {
@@ -24,7 +24,7 @@ export function triggerFields(form, isNew, { canTeach, heard, file }, changed) {
   /** The examples are the first intent's, so those of another rule with that intent are taken over. */
   function setIntents(value) {
     const examplesOf = (intent) => project.rules.find((rule) => rule.form && rule.intent === intent)?.form.examples ?? [];
-    const borrowed = isNew ? examplesOf(form.intent[0]) : [];
+    const borrowed = form.intent[0] === ownIntent ? [] : examplesOf(form.intent[0]);
     form.intent = value.split(/[\s,]+/).filter(Boolean);
     form.examples = [...new Set([...examplesOf(form.intent[0]), ...form.examples.filter((line) => !borrowed.includes(line))])];
     messages.value = form.examples.join("\n");
