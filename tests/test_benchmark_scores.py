@@ -4,10 +4,12 @@ import gzip
 import json
 import tarfile
 
+import numpy as np
 import pytest
 
 from nlg_plugin.evaluation.benchmark_scores import plan_scores
 from nlg_plugin.training.datasets.webnlg import read_webnlg
+from nlg_plugin.training.metrics import bootstrap
 from nlg_plugin.training.metrics.bleu import corpus_bleu, webnlg_tokens
 from nlg_plugin.training.metrics.diversity import ibleu, self_bleu
 from nlg_plugin.training.metrics.meteor import meteor
@@ -104,6 +106,26 @@ def test_a_perfect_plan_of_any_length_earns_1(plan, wanted, score):
 )
 def test_plan_bleu_2(plan, references, score):
     assert bleu_2(tuple(plan), list(map(tuple, references))) == pytest.approx(score, abs=0.001)
+
+
+def test_the_interval_of_a_share_is_the_binomial_one():
+    hits = np.array([[at < 600, 1] for at in range(1000)], float)
+    assert bootstrap.interval(hits, bootstrap.share) == pytest.approx((0.57, 0.63), abs=0.005)
+
+
+def test_a_run_gains_nothing_on_itself_and_surely_beats_a_worse_one(cli, write):
+    texts = [f"the town of Aby has {at} old mills" for at in range(20)]
+    pairs = (json.dumps({"facts": {"name": "Aby", "mills": "2"}, "text": text}) for text in texts)
+    first = write(
+        "p.jsonl", "\n".join(line.replace('"2"', f'"{at}"') for at, line in enumerate(pairs))
+    )
+    good, bad = write("a.txt", "\n".join(texts)), write("b.txt", "the town of Aby is old\n" * 20)
+
+    def gain(other):
+        options = "--data", first, "--outputs", good, "--against", other, "--json"
+        return json.loads(cli("evaluate", "pairs", *options))["gain_interval"]["bleu"]
+
+    assert gain(good) == [0, 0] and 0 < gain(bad)[0] < 100
 
 
 def test_diversity():

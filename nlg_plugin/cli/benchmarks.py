@@ -20,6 +20,7 @@ _BEAM = 5
 @dataclass(frozen=True)
 class _Choices:
     outputs: tuple[Path, ...]
+    against: Path | None
     planned: Path | None
     models: Path | None
     oracle: bool
@@ -38,6 +39,7 @@ def _choices(command: Callable[..., None]) -> Callable[..., None]:
                 "--outputs", type=options.PATH, multiple=True,
                 help="File of texts to score, one a line. Repeat it to score their diversity.",
             ),
+            click.option("--against", type=options.PATH, help="File of texts to compare with."),
             click.option(
                 "--planned", type=options.PATH, help="File of plans: keys, with tabs between."
             ),
@@ -135,6 +137,11 @@ def _evaluate(entries: "list[Entry]", how: "Convention", choices: _Choices) -> N
         figures |= scores.plan_scores(entries, keys)
     if texts and keys:
         figures |= scores.adherence(entries, texts[0], keys)
+    if choices.against:
+        if not texts:
+            raise NlgError("--against compares texts; give --outputs, or models that write them")
+        rival = runs.read_outputs(choices.against, len(entries))
+        figures |= scores.gains(entries, (texts[0], rival), keys, how)
     options.report(figures, choices.as_json)
 
 

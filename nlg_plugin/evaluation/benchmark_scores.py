@@ -5,10 +5,18 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from nlg_plugin.planning.text_plan import plan_of_text
 from nlg_plugin.training.datasets.entry import Entry
-from nlg_plugin.training.metrics import meteor
-from nlg_plugin.training.metrics.bleu import corpus_bleu, totto_tokens, webnlg_tokens
+from nlg_plugin.training.metrics import bootstrap, meteor
+from nlg_plugin.training.metrics.bleu import (
+    bleu_counts,
+    bleu_of,
+    corpus_bleu,
+    totto_tokens,
+    webnlg_tokens,
+)
 from nlg_plugin.training.metrics.diversity import ibleu, self_bleu
 from nlg_plugin.training.metrics.parent import Parent, parent
 from nlg_plugin.training.metrics.plans import Keys, bleu_2, plan_bleu
@@ -31,15 +39,16 @@ def text_scores(entries: Sequence[Entry], outputs: Sequence[str], how: Conventio
     texts, wanted = list(map(how.tokens, outputs)), _references(entries, how)
     parents = [_parent(*row, how) for row in zip(entries, texts, wanted, strict=True)]
 
-    def corpus(score: Callable[[list[str], list[list[str]]], float]) -> dict[str, float]:
-        return {
-            name: round(score([texts[at] for at in part], [wanted[at] for at in part]), 2)
-            for name, part in _groups(entries).items()
-        }
-
+    counts, parts = bleu_counts(texts, wanted, how.pad), _groups(entries).items()
     return {
-        "bleu": corpus(lambda ours, theirs: corpus_bleu(ours, theirs, how.pad)),
-        "meteor": corpus(meteor.meteor),
+        "bleu": {name: round(bleu_of(counts[part].sum(0)), 2) for name, part in parts},
+        "bleu_interval": {
+            name: _shown(bootstrap.interval(counts[part], bleu_of)) for name, part in parts
+        },
+        "meteor": {
+            name: round(meteor.meteor([texts[at] for at in part], [wanted[at] for at in part]), 2)
+            for name, part in parts
+        },
         "parent_precision": _means(entries, [100 * score.precision for score in parents]),
         "parent_recall": _means(entries, [100 * score.recall for score in parents]),
         "parent": _means(entries, [100 * score.f for score in parents]),
@@ -50,13 +59,30 @@ def text_scores(entries: Sequence[Entry], outputs: Sequence[str], how: Conventio
 
 def adherence(entries: Sequence[Entry], outputs: Sequence[str], plans: Sequence[Keys]) -> Figures:
     """How well the texts keep to the plans that they were written from."""
-    rows = [row for row in zip(entries, outputs, plans, strict=True) if len(row[2]) > 1]
-    planned = [entry for entry, _, _ in rows]
-    pairs = [(_found(entry, text), plan) for entry, text, plan in rows]
+    planned = [entry for entry, plan in zip(entries, plans, strict=True) if len(plan) > 1]
+    pairs = _found_and_planned(entries, outputs, plans)
     return {
         "adherence_bleu": _means(planned, [100 * plan_bleu(*pair) for pair in pairs]),
         "adherence_exact": _means(planned, [ours == theirs for ours, theirs in pairs], 3),
     }
+
+
+def gains(
+    entries: Sequence[Entry],
+    runs: tuple[Sequence[str], Sequence[str]],
+    plans: Sequence[Keys] | None,
+    how: Convention,
+) -> Figures:
+    """Intervals for what the first run gains on the second. Both were written from `plans`."""
+    wanted = _references(entries, how)
+    ours, theirs = (bleu_counts([*map(how.tokens, run)], wanted, how.pad) for run in runs)
+    figures = {"bleu": _shown(bootstrap.gain_interval(ours, theirs, bleu_of))}
+    if plans and any(len(plan) > 1 for plan in plans):
+        kept = (_found_and_planned(entries, run, plans) for run in runs)
+        ours, theirs = (_hits([found == plan for found, plan in pairs]) for pairs in kept)
+        gain = bootstrap.gain_interval(ours, theirs, bootstrap.share)
+        figures["adherence_exact"] = _shown(gain, 3)
+    return {"gain_interval": figures}
 
 
 def plan_scores(entries: Sequence[Entry], plans: Sequence[Keys]) -> Figures:
@@ -72,6 +98,10 @@ def plan_scores(entries: Sequence[Entry], plans: Sequence[Keys]) -> Figures:
             bigrams.append(100 * bleu_2(plan, wanted))
     return {
         "plan_accuracy": _means(counted, exact, 3),
+        "plan_accuracy_interval": {
+            name: _shown(bootstrap.interval(_hits(exact)[part], bootstrap.share), 3)
+            for name, part in _groups(counted).items()
+        },
         "plan_bleu_2": _means(counted, bigrams),
         "reference_plans": "given" if by_people else "delexicalized",
     }
@@ -97,6 +127,21 @@ def _parent(entry: Entry, text: str, references: list[str], how: Convention) -> 
 
 def _found(entry: Entry, text: str) -> Keys:
     return entry.content.keys(plan_of_text(entry.content.facts, text))
+
+
+def _found_and_planned(
+    entries: Sequence[Entry], outputs: Sequence[str], plans: Sequence[Keys]
+) -> list[tuple[Keys, Keys]]:
+    rows = zip(entries, outputs, plans, strict=True)
+    return [(_found(entry, text), plan) for entry, text, plan in rows if len(plan) > 1]
+
+
+def _hits(outcomes: Sequence[bool]) -> bootstrap.Sums:
+    return np.array([[outcome, 1] for outcome in outcomes], float)
+
+
+def _shown(interval: tuple[float, float], places: int = 2) -> list[float]:
+    return [round(end, places) for end in interval]
 
 
 def _structure(entry: Entry, text: str) -> float:
