@@ -146,3 +146,23 @@ def test_an_answer_is_not_taken_for_the_row_that_it_helps_to_name(column, cell, 
     words = Words("shipment", drafted_names=(f"shipment {{{column}}}",))
     [frame, *_] = compose(hints.content(facts, None, column, "last"), words, (0, 1), False).frames
     assert frame.fill(facts) == text
+
+
+@pytest.mark.parametrize(
+    "column, cell, says, text",
+    [
+        ("site_acres", "0.2", "{it} covers {} acres.", "X covers 0.2 acres."),
+        ("fee_inr", "900", "{it} costs {} rupees.", "X costs 900 INR."),
+        ("use_wh_km", "168", "{it} uses {} Wh/km.", "X uses 168 Wh/km."),
+    ],
+)
+def test_a_unit_in_the_header_and_in_the_phrase_is_said_once(column, cell, says, text):
+    assert said("things", column, cell, Words(phrases={column: Phrase.parse([says])})) == text
+
+
+def test_a_row_is_not_named_by_the_party_that_several_share(cli, write):
+    rows = "developer_name,project_name,price\nAcme,Elm Park,5\nAcme,Oak Park,7\nBolt,Ash Park,9\n"
+    cli("kb", "load", write("homes.csv", rows))
+    rule = "{response: utter_kb, table: homes, where: {project_name: p, developer_name: d}"
+    reply = bot_with(f"rules: [{rule}, focus: price}}]").text("", p="Elm Park", d="Acme")
+    assert reply.startswith("The price of the home with the ") and "Elm Park" in reply

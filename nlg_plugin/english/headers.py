@@ -36,6 +36,7 @@ _UNITS_IN_CONTEXT |= {
     code.lower(): (code, "price cost fee fees salary amount total revenue rent budget value fare")
     for code in "INR JPY CNY AUD CAD NZD CHF SEK NOK DKK PLN ZAR AED SGD BRL MXN PKR IDR".split()
 }
+SPOKEN_UNITS = frozenset(unit for unit in _UNITS.values() if unit.isalpha())
 _TIME_UNITS = ("seconds", "minutes", "hours", "days", "weeks", "months", "years")
 _SPANS = frozenset(
     "duration runtime length time delay wait age lifespan term period warranty tenure experience "
@@ -66,7 +67,7 @@ def split_unit(header: str) -> tuple[str, str | None]:
     if rest[-1:] == ["in"]:
         rest.pop()
     counted = unit in _TIME_UNITS and not _SPANS & set(rest)  # `sick_days` counts days
-    compound = set(rest) & {"per", "sq", "square", "cubic", "cu"} or set(rest) & set(_UNITS)
+    compound = set(rest) & {"per", "sq", "square", "cubic", "cu", "wh", "g", "l", *_UNITS}
     scaled = set(rest) & {"k", "m", "bn", "thousand", "thousands", "million", "millions", "billion"}
     is_rate = unit == "%" and "".join(rest[-1:]).isdigit()  # `Tax 5%` holds an amount
     if not unit or not rest or is_rate or counted or compound or scaled:

@@ -14,9 +14,8 @@ from nlg_plugin.profile.words import Words
 from nlg_plugin.query.query import Condition, Operator, Row
 from nlg_plugin.wording.composing import described
 from nlg_plugin.wording.label_forms import PLACES
+from nlg_plugin.wording.naming import KINDS_OF_NAME
 from nlg_plugin.wording.time_forms import event_of
-
-_KINDS_OF_NAME = frozenset("first last given family middle full short common display".split())
 
 
 def things(found: Found, column: str | None, samples: Samples, count: int) -> str:
@@ -92,7 +91,7 @@ def noun_for(column: str | None, samples: Samples) -> str:
     if (origin := profile.origins.get(column or "")) and origin.identifies:
         return origin.noun
     noun = hints.column_label(column).removesuffix(" name") if column else "name"
-    if noun in _KINDS_OF_NAME:
+    if noun in KINDS_OF_NAME:
         noun = "name" if column == profile.subject else f"{noun} name"
     names_rows = hints.row and column == profile.subject and not samples.repeats
     if column == profile.subject and noun.endswith(" ID") and not names_rows:

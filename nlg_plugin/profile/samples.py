@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from nlg_plugin.english.headers import header_words
+from nlg_plugin.english.people import is_person
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.hints import TableHints
 from nlg_plugin.profile.profile import Profile
@@ -19,7 +21,8 @@ from nlg_plugin.profile.values import list_fact
 
 SAMPLE_ROWS = 100
 
-_OFTEN, _LONGEST_NAME = 0.3, 60
+_OFTEN, _LONGEST_NAME, _FEW_KINDS = 0.3, 60, 0.5
+_PARTIES = frozenset("shop store company brand airline vendor supplier seller builder".split())
 
 _STAND_INS = {
     Kind.LIST: "Example and Sample",
@@ -66,7 +69,17 @@ class Samples:
             return self.hints.subject
         name = self.profile.subject
         facts = [self.hints.fact(name, cell) for row in self.cells if (cell := row.get(name))]
-        return name if self.hints.names_rows(name, facts) else None
+        is_shared = not self.hints.subject and self._names_something_else(name, facts)
+        return name if self.hints.names_rows(name, facts) and not is_shared else None
+
+    def _names_something_else(self, column: str, facts: Sequence[Fact]) -> bool:
+        """Rows share a builder or a kind of action, and another column has their own names."""
+        others = (c for c in self.cells[0] if header_words(c)[-1:] == ("name",) and c != column)
+        if len(set(facts)) == len(facts) or all(map(_names_a_party, others)):
+            return False
+        if header_words(column)[-1:] in (("name",), ("title",)):
+            return _names_a_party(column) and self.hints.likeness(column, False) < 2
+        return len(set(facts)) < _FEW_KINDS * len(facts)
 
     @cached_property
     def repeats(self) -> set[str]:
@@ -171,6 +184,11 @@ class Samples:
         if fact.kind is Kind.LIST and len(column := self.column(fact.key)) > 1:
             return list_fact(column[:2], 2)
         return stand_in(fact)
+
+
+def _names_a_party(column: str) -> bool:
+    thing = "".join(header_words(column)[-2:-1])
+    return thing in _PARTIES or bool(is_person(thing))
 
 
 def _without_markers(row: Cells, profile: Profile) -> Cells:

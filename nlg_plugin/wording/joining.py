@@ -14,14 +14,15 @@ _NEGATION = re.compile(r"\b(not|no|never|cannot)\b|n't")
 _SHORT_NAME = re.compile(r"(\w+ ){0,2}(\0\d+\0 )*\0\d+\0")
 _DESCRIBED = re.compile(r",| (with|that|who) ")
 _PREPOSITION = r"(?:at|by|for|from|in|on|to|with) "
-_EVENT = re.compile(rf"(?:(?:was|were) )?(?:\w+ed|born|made|built|sold) (?={_PREPOSITION})")
+_PARTICIPLE = r"(?:\w+ed|born|made|built|sold|taken|written|given|sent|paid)"
+_EVENT = re.compile(rf"(?:(?:was|were) )?{_PARTICIPLE} (?={_PREPOSITION})")
 _PRESENT = re.compile(rf"(?!is |was )[a-z]+s (?={_PREPOSITION})")
 _SHARED_VERBS = (
     re.compile(r"(?:is|are|lies) at (?=[a-z]+itude )"),
     _EVENT,
     _PRESENT,
     re.compile(rf"(?:is|are) \w+ed (?={_PREPOSITION})"),
-    re.compile(rf"(?:is|are|was|were) (?=(?:\w+ed|born|made|built|sold) {_PREPOSITION})"),
+    re.compile(rf"(?:is|are|was|were) (?={_PARTICIPLE} {_PREPOSITION})"),
     re.compile(r"(?:has|have|had) (?!been |\w+ed (?:\0|at |by |in |on |to ))"),
     re.compile(r"(?!is |are |was |were |does |do |did |can )[a-z]+ (?=an? |the |\0)"),
 )

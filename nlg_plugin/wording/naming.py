@@ -12,15 +12,16 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.words import Words
 from nlg_plugin.wording.label_forms import ADDRESSES, PLACES
 from nlg_plugin.wording.phrasebook import class_of
-from nlg_plugin.wording.usual_names import usual_names
+from nlg_plugin.wording.usual_names import MAKERS, usual_names
 
 _CODE = re.compile(r"(?:^| )(?:number|ID|code|reference|ref)$")
 _NAME = re.compile(r"(?:^| )(?:name|title)$")
-_KINDS_OF_NAME = frozenset(
+KINDS_OF_NAME = frozenset(
     "full first last middle given family display common unique primary short long official legal "
     "original local scientific latin preferred internal external".split()
 )
 _NUMBERED = ("suite", "room", "unit", "flat", "line", "route", "bus", "gate", "seat", "lot")
+_STOPS = ("station", "stop", "subway station", "metro station", "bus stop")
 _ANY_THING = ("item", "unit", "entity", "entry", "record", "object")
 _STANDS_FOR = frozenset(product(("security", "issuer", "firm", "business"), ("company", "stock")))
 # In brackets after a name, a value of these needs no label.
@@ -54,7 +55,7 @@ def noun_of(content: Content, words: Words) -> str | None:
 def noun_named_by(fact: Fact) -> str | None:
     """What the column's values are names of. Not the table's noun: `awards` may name people."""
     noun = _CODE.sub("", _NAME.sub("", fact.label))
-    return None if not noun or noun in _KINDS_OF_NAME else noun
+    return None if not noun or noun in KINDS_OF_NAME else noun
 
 
 def name_for(content: Content, words: Words, said: Plan, *, is_fixed: bool) -> Name | None:
@@ -198,12 +199,18 @@ def _narrowed(
     labels = [words.labels.get(content.facts[i].key, content.facts[i].label) for i in narrowing]
     text, asides = name.text, []
     for index, label in zip(narrowing, labels, strict=True):
+        thing = label.removesuffix(" name")
+        label = thing if class_of(thing) else label
         if label in PLACES and index == narrowing[0] and " in " not in text:
             text += f" in {slot(index)}"
         elif label == "year" and index in content.varying and narrowing == [index]:
             text += f" in {slot(index)}"
         elif label in ADDRESSES and index == narrowing[0]:
             text += f" at {slot(index)}"
+        elif label in (*MAKERS, "supplier", "vendor") and narrowing == [index]:
+            text += f" from {slot(index)}"
+        elif label == "line" and narrowing == [index] and noun_of(content, words) in _STOPS:
+            text += f" on the {slot(index)} line"
         else:
             shown = "" if label in _EVIDENT else re.sub(r"[\0{}]", "", label) + " "
             asides.append(shown + slot(index))

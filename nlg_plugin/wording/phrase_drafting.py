@@ -47,12 +47,12 @@ class PhraseDrafter:
             return NO_WORDS
         drawn = self.model.drawn(sheet)
         noun = _noun(sheet, drawn)
-        kinds = _suggested(sheet) | content_stems(noun or "")
         ranked = [
             (merit, key, offer)
             for key in sheet.columns
             for offer in Offers(key, sheet, drawn, self.selector.attested)
-            if not _invents_a_kind(offer, kinds) and (merit := self._merit(offer, noun)) is not None
+            if not _misnames_a_kind(offer, key, sheet)
+            and (merit := self._merit(offer, noun)) is not None
         ]
         labels: dict[str, str] = {}
         best: dict[str, Offer] = {}
@@ -95,10 +95,14 @@ class PhraseDrafter:
         return natural - _COST_OF_FALSE * false if false <= self.selector.threshold else None
 
 
-def _invents_a_kind(offer: Offer, kinds: frozenset[str]) -> bool:
-    """ "is a {} show" is false of an event that is a match."""
+def _misnames_a_kind(offer: Offer, key: str, sheet: Sheet) -> bool:
+    """ "is a {} show" is false of an event that is a match, and takes no list before its noun."""
     said = re.fullmatch(r"\{it\} (?:is|was) an? \{\} ([a-z]+)\.?", offer.text)
-    return bool(said and not offer.is_listed and not content_stems(said[1]) <= kinds)
+    if not said:
+        return False
+    cells = [cell.lower() for row in sheet.rows if (cell := row[key])]
+    is_clumsy = any("," in cell or said[1] in cell.split() for cell in cells)
+    return is_clumsy or not content_stems(said[1]) <= _suggested(sheet)
 
 
 def _flag(sheet: Sheet, key: str, noun: str) -> Phrase | None:

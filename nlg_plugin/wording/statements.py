@@ -12,6 +12,7 @@ from nlg_plugin.english.grammar import (
     present_participle,
     third_person,
 )
+from nlg_plugin.english.headers import SPOKEN_UNITS
 from nlg_plugin.english.numbers import UNIT_PATTERN
 from nlg_plugin.profile.facts import Fact, Kind
 from nlg_plugin.profile.frame import Frame
@@ -21,9 +22,11 @@ from nlg_plugin.profile.words import Words
 from nlg_plugin.wording.label_forms import forms_of
 from nlg_plugin.wording.phrasebook import class_of
 
+_MONEYS = "rupees|yen|yuan|francs|kronor|kroner|zloty|rand|dirhams|reais|pesos|rupiah"
 _UNIT = re.compile(
     r"(?<=\{\})(?:%| ?°[CF]?| (?!second\b)(?:square )?"
-    rf"(?:(?:kilo|milli|centi|giga|mega)[a-z]+|{UNIT_PATTERN})\b(?! per))"
+    rf"(?:(?:kilo|milli|centi|giga|mega)[a-z]+|{UNIT_PATTERN}|{'|'.join(sorted(SPOKEN_UNITS))}"
+    rf"|{_MONEYS})\b(?! per|/))"
     r"|[$£€¥₹](?=\{\})",
     re.IGNORECASE,
 )

@@ -7,7 +7,8 @@ from nlg_plugin.profile.facts import Content, Kind, Plan
 from nlg_plugin.wording.label_forms import ADDRESSES
 from nlg_plugin.wording.phrasebook import class_of
 
-_MAKER, _MODEL = ("make", "manufacturer", "brand", "maker"), ("model", "model name")
+MAKERS = ("make", "manufacturer", "brand", "maker")
+_MAKER, _MODEL = (*MAKERS, *(f"{maker} name" for maker in MAKERS)), ("model", "model name")
 _YEAR, _TRIM = ("year", "model year"), ("trim", "variant")
 _GIVEN, _FAMILY = ("first name", "given name", "forename"), ("last name", "family name", "surname")
 _DWELLINGS = frozenset("house home property building parcel residence lot".split())
