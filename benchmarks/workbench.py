@@ -4,7 +4,7 @@ import random
 import sqlite3
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -14,16 +14,18 @@ from benchmarks.timing import medians, report
 from nlg_plugin.workbench.app import create_app
 from nlg_plugin.workbench.bench import Bench
 from nlg_plugin.workbench.project import Project
+from nlg_plugin.workbench.warming import warm
 
 ROWS, ROUNDS = 100, 3
 SIZES = {"10 columns": (1, 10), "200 tables": (200, 10), "500 columns": (1, 500)}
 TABLE = "table_0"
 QUESTION = {"user": "What is the measure 3 of Thing 4?", "response": "utter_answer"}
+UNKNOWN = {**QUESTION, "user": "What is the measure 3 of Nobody?"}
 
 Call = Callable[..., dict]
 
 
-def opened(folder: Path, tables: int, columns: int) -> Call:
+def opened(folder: Path, tables: int, columns: int) -> tuple[Bench, Call]:
     """One rule answers from every table."""
     folder.mkdir()
     url, chance = f"sqlite:///{folder / 'nlg.db'}", random.Random(0)
@@ -47,7 +49,7 @@ def opened(folder: Path, tables: int, columns: int) -> Call:
         return response.raise_for_status().json()
 
     call("overview")
-    return call
+    return bench, call
 
 
 def first_visits(call: Call) -> dict[str, float]:
@@ -58,12 +60,27 @@ def first_visits(call: Call) -> dict[str, float]:
         "first Keep": lambda: call("readiness"),
         "first question": lambda: call("say", events=[], steps=[QUESTION]),
     }
+    times = timed(visits)
+    call("approve_all", table=TABLE, digest=call("phrases", table=TABLE)["digest"])
+    return times
+
+
+def warmed_visits(bench: Bench, call: Call) -> dict[str, float]:
+    """After what the command does in the background."""
+    visits = {
+        "reading ahead": lambda: warm(bench, bench.rules),
+        "then the first Keep": lambda: call("readiness"),
+        "then the first question": lambda: call("say", events=[], steps=[QUESTION]),
+    }
+    return timed(visits)
+
+
+def timed(visits: Mapping[str, Callable[[], object]]) -> dict[str, float]:
     times = {}
     for name, visit in visits.items():
         started = time.process_time()
         visit()
         times[name] = (time.process_time() - started) * 1000
-    call("approve_all", table=TABLE, digest=call("phrases", table=TABLE)["digest"])
     return times
 
 
@@ -84,6 +101,7 @@ def jobs(call: Call) -> dict[str, Callable[[int], object]]:
         "open Fix": lambda _: (call("overview"), call("phrases", table=TABLE)),
         "open Keep": lambda _: (call("overview"), call("readiness")),
         "ask a question": lambda _: call("say", events=[], steps=[QUESTION]),
+        "ask of an unknown name": lambda _: call("say", events=[], steps=[UNKNOWN]),
         "live samples": lambda at: call("sample", **line, text=f"{{it}} has {{}} of {at}."),
         "save a phrase": save,
         "hide a column": hide,
@@ -92,9 +110,11 @@ def jobs(call: Call) -> dict[str, Callable[[int], object]]:
 
 def run() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        first_visits(opened(Path(scratch) / "imports", 1, 5))
-        calls = {name: opened(Path(scratch) / name, *size) for name, size in SIZES.items()}
+        first_visits(opened(Path(scratch) / "imports", 1, 5)[1])
+        calls = {name: opened(Path(scratch) / name, *size)[1] for name, size in SIZES.items()}
         firsts = {size: first_visits(call) for size, call in calls.items()}
+        for name, size in SIZES.items():
+            firsts[name] |= warmed_visits(*opened(Path(scratch) / f"{name}, warmed", *size))
         for visit in firsts["10 columns"]:
             compare({f"{visit}, {size}": each[visit] for size, each in firsts.items()})
         sized = {size: jobs(call) for size, call in calls.items()}

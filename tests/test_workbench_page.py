@@ -225,6 +225,21 @@ def test_an_outside_edit_and_what_was_typed_are_both_kept(cafes):
     expect(cafes.get_by_text("nlg_rules.yml:1: not valid YAML")).to_be_visible()
 
 
+def test_progress_shows_while_a_table_loads(workbench):
+    page, held, progress = workbench("--no-models"), [], {"stage": "reading", "rows": 1200}
+    page.route("**/api/load?*", lambda route: held.append(route))
+    page.route("**/api/progress", lambda route: route.fulfill(json=progress))
+    drop(page, "cafes.csv", CAFES)
+    loader = page.locator(".loader", has_text="Loading cafes.csv")
+    expect(loader.locator(".now")).to_have_text("Reading the rows1,200 rows")
+    progress.update(stage="profiling", rows=5000)
+    expect(loader.get_by_role("progressbar", name="Working out each column")).to_be_visible()
+    expect(loader.locator(".done")).to_have_text(["Sending the file", "Reading the rows"])
+    held[0].continue_()
+    expect(page.get_by_role("heading", name="cafes", exact=True)).to_be_visible()
+    expect(loader).to_have_count(0)
+
+
 def test_a_refused_file_is_read_again_and_its_cells_stay_text(workbench):
     page, markup = workbench("--no-models", "--rules", "new.yml"), "<img src=x onerror=alert(1)>"
     file = {"name": "mottos.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n3,4\n1,2,3,4\n"}

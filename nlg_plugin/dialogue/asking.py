@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from nlg_plugin.dialogue.access import open_access
+from nlg_plugin.dialogue.access import Access, open_access
 from nlg_plugin.dialogue.filling import Declared
+from nlg_plugin.dialogue.shortlist import shortlist
 from nlg_plugin.dialogue.table_answer import TableAnswer
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.dialogue.understood import Readers
@@ -14,6 +15,7 @@ from nlg_plugin.kb.views import links_among
 from nlg_plugin.models.focus.model import Focus
 from nlg_plugin.planning.message import Message
 from nlg_plugin.profile.ownership import OwnerInDoubt, Ownership
+from nlg_plugin.reading.reading import Reading
 from nlg_plugin.rules.offering import NothingOffered, among_peers, rule_for_asking, worded_like
 from nlg_plugin.rules.rule import Rule, RuleSet
 
@@ -49,7 +51,7 @@ def fittest(
     readers: Readers,
 ) -> tuple[Rule, TableAnswer | Message]:
     """The rule whose table knows the most of the question, or else a refusal."""
-    answers, refusals = dict[Rule, TableAnswer](), dict[Rule, Message]()
+    accesses, refusals = list[Access](), dict[Rule, Message]()
     for rule in peers:
         try:
             access = open_access(kb, rule, rules, turn, declared)
@@ -58,27 +60,59 @@ def fittest(
         if isinstance(access, Message):
             refusals[rule] = access
         else:
-            answers[rule] = TableAnswer(access, turn, readers)
+            accesses.append(access)
+    answers = {access.rule: TableAnswer(access, turn, readers) for access in accesses}
     if len(answers) < 2:
         for rule in (*answers, *refusals):
             return rule, answers.get(rule) or refusals[rule]
         raise NlgError("every column is hidden; show one with `hidden: false` in a rules file")
-    best = max(answers, key=lambda rule: _fit(rule, answers[rule], rules, turn))
+
+    def fit(rule: Rule) -> tuple[object, ...]:
+        return _fit(rule, answers[rule], rules, turn)
+
+    best = max(shortlist(accesses, turn), key=fit)
+    if not _is_convincing(best, answers[best], turn):
+        best = max(answers, key=fit)
     return best, answers[best]
 
 
+def _is_convincing(rule: Rule, answer: TableAnswer, turn: Turn) -> bool:
+    """Whether to look no further. The shortlist knows no numbers, synonyms or very new rows."""
+    reading = answer.reading
+    if _goes_on(rule, reading, turn):
+        return True
+    if reading.unknown or reading.objection:
+        return False
+    if reading.mentions:
+        return bool(reading.aim) or reading.fit.finds_rows
+    return _is_named(answer)
+
+
 def _fit(rule: Rule, answer: TableAnswer, rules: RuleSet, turn: Turn) -> tuple[object, ...]:
-    spoken, reading, profile = turn.history.spoken, answer.reading, answer.profile
-    was_spoken = bool(spoken and spoken.table == rule.table)
-    goes_on = was_spoken and bool(turn.is_command or reading.reference)
+    reading, profile = answer.reading, answer.profile
+    was_spoken, goes_on = _was_spoken(rule, turn), _goes_on(rule, reading, turn)
     if not reading.aim:
-        return goes_on, reading.fit, bool(rules.on(rule.table)), was_spoken, _focus(answer).belief
-    query = reading.query
-    is_named = bool(content_stems(profile.hints.noun) & content_stems(reading.rest))
+        counts_rows = answer.reader.counts_all(reading) and not answer.reader.counted(reading)
+        has_rule = bool(rules.on(rule.table))
+        return goes_on, reading.fit, counts_rows, has_rule, was_spoken, _focus(answer).belief
+    query, is_named = reading.query, _is_named(answer)
     is_linked = not rule.reached.isdisjoint([*query.sought, query.focus])
     signs = is_named + (profile.subject in query.sought) + was_spoken / 2 - is_linked / 2
     found = bool(reading.mentions) and not reading.unknown
     return goes_on, found, not reading.objection, signs + reading.sureness
+
+
+def _was_spoken(rule: Rule, turn: Turn) -> bool:
+    spoken = turn.history.spoken
+    return bool(spoken and spoken.table == rule.table)
+
+
+def _goes_on(rule: Rule, reading: Reading, turn: Turn) -> bool:
+    return _was_spoken(rule, turn) and bool(turn.is_command or reading.reference)
+
+
+def _is_named(answer: TableAnswer) -> bool:
+    return bool(content_stems(answer.profile.hints.noun) & content_stems(answer.reading.rest))
 
 
 def _focus(answer: TableAnswer) -> Focus:

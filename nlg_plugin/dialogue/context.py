@@ -85,7 +85,13 @@ class Context:
             )
             return not access.open_holes or (has_bound and not access.has_key)
         is_of_all = _is_of_all(query) or (self.reading().is_of_all and not rule.focus)
-        return bool(access.rows.scope.conditions or is_of_all)
+        return bool(access.rows.scope.conditions or is_of_all) or self._counts_all()
+
+    def _counts_all(self) -> bool:
+        """The patterns leave a count out of their query."""
+        reading = self.reading()
+        is_open = not (reading.aim or self.access.rule.is_settled)
+        return is_open and self.reader().counts_all(reading)
 
     def _gathered(self, fresh: Conditions) -> Given | Message:
         if not self.access.rule.holes:

@@ -90,7 +90,7 @@ def _equality(
     texts: list[str] = []
     points: dict[bool, list[object]] = {}
     for value in condition.values:
-        bound = _same_size(value, cells, match) if kind.has_size else None
+        bound = same_size(value, cells, match) if kind.has_size else None
         if bound is None:
             texts += [] if cells.is_native else [value]
         elif cells.spelling is Spelling.PLAIN:  # as text, so that an index can serve
@@ -126,7 +126,8 @@ def _equality(
         yield Test(Form.ITEM, 1)
 
 
-def _same_size(value: str, cells: Cells, match: Match) -> Bound | None:
+def same_size(value: str, cells: Cells, match: Match) -> Bound | None:
+    """The sizes that equal `value`. A native column holds no value that has none."""
     kind = cells.type
     if not cells.is_native:
         return None if match is Match.WRITTEN else kind.equal(value)

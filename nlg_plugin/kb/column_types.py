@@ -55,9 +55,7 @@ def _declared(transaction: Transaction, table: Table, column: str) -> ColumnType
         return ColumnType(family)
     if is_sqlite and family:
         # Its types are only advice: a date is text, and a number column may hold "1,200" or "Oslo".
-        marks = sa.func.lower(sa.func.trim(cell)).in_(["", *NOT_KNOWN])
-        texts = sa.select(1).where(cell >= sa.literal_column("''"), ~marks).limit(1)
-        if family is not Family.NUMBER or transaction.connection.scalar(texts):
+        if family is not Family.NUMBER or _has_text(transaction, table, column):
             return None
     if family is None:
         return None
@@ -68,6 +66,17 @@ def _declared(transaction: Transaction, table: Table, column: str) -> ColumnType
         is_code=family is Family.NUMBER and is_naming(column),
         spelling=Spelling.NATIVE,
     )
+
+
+def _has_text(transaction: Transaction, table: Table, column: str) -> bool:
+    """On SQLite. To compile this for each column would take longer than to run it."""
+    connection, marks = transaction.connection, ("", *NOT_KNOWN)
+    quote = connection.dialect.identifier_preparer.quote_identifier
+    source = quote(table.sql.name)
+    cell = f"{source}.{quote(column)}"  # alone, a name that is gone would be taken for a text
+    is_text = f"{cell} >= '' AND lower(trim({cell})) NOT IN ({', '.join('?' * len(marks))})"
+    found = connection.exec_driver_sql(f"SELECT 1 FROM {source} WHERE {is_text} LIMIT 1", marks)
+    return found.first() is not None
 
 
 def _inferred(

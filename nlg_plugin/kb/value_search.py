@@ -11,11 +11,12 @@ from typing import Any
 
 from nlg_plugin.english.folding import fold, index_key
 from nlg_plugin.english.word_index import WordIndex
+from nlg_plugin.kb.clauses import same_size
 from nlg_plugin.kb.compiler import COLUMNS_AT_ONCE, KEYS_AT_ONCE, Compiler, Job, Shape
 from nlg_plugin.kb.connections import Transaction
 from nlg_plugin.kb.memory import Memory
 from nlg_plugin.kb.near_values import LONGEST, NearValues, loose, typos_allowed
-from nlg_plugin.profile.types import Family
+from nlg_plugin.profile.types import ColumnType, Family
 from nlg_plugin.query.query import Condition, Match, Operator
 from nlg_plugin.query.scope import Scope
 
@@ -72,11 +73,16 @@ class ValueSearch:
         numeric = [
             phrase for phrase in phrases if re.search(r"(?i)\d|^(yes|no|true|false)$", phrase)
         ]
+        sized: dict[ColumnType, list[str]] = {}
         for column in self._scope.columns:
             cells = self._compiler.cells(column)
             if cells.key is not None and cells.type.family is not Family.LIST:
                 keyed.append(column)
                 likely = [p for p in numeric if cells.type.has_size and cells.type.equal(p)]
+            elif cells.is_native and not self.is_wordy(column):
+                if cells.type not in sized:
+                    sized[cells.type] = [p for p in numeric if same_size(p, cells, Match.LOOSE)]
+                likely = sized[cells.type]
             elif not self.is_wordy(column):
                 likely = numeric
             elif afresh or column == self._compiler.profile.subject or not self.kept(column):

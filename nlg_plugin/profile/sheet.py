@@ -119,7 +119,13 @@ def _typical(hints: TableHints, column: str, cells: Sequence[str]) -> tuple[str,
     answers = {TRUTHS.get(cell.lower()) for cell in cells}
     if answers == {0, 1} and len(cells) >= _FEWEST_FLAGS and hints.column(column).format == "auto":
         return cells[0], Kind.YES_NO
-    kinds = [hints.fact(column, cell).kind for cell in cells]
-    kinds = [Kind.NUMBER if kind is Kind.ONE else kind for kind in kinds]
-    [(kind, _)] = Counter(kinds).most_common(1)
-    return cells[kinds.index(kind)], kind
+    counts, firsts = Counter[Kind](), dict[Kind, str]()
+    for cell in cells:
+        kind = hints.fact(column, cell).kind
+        kind = Kind.NUMBER if kind is Kind.ONE else kind
+        firsts.setdefault(kind, cell)
+        counts[kind] += 1
+        if counts[kind] * 2 > len(cells):
+            break
+    [(kind, _)] = counts.most_common(1)
+    return firsts[kind], kind

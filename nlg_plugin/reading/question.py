@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem, words_of
+from nlg_plugin.english.grammar import content_stems, stem
 from nlg_plugin.kb.scoped import ScopedRows
 from nlg_plugin.models.focus.encoding import Column, query_of
 from nlg_plugin.models.focus.model import Focus, FocusModel
@@ -17,6 +17,7 @@ from nlg_plugin.query.query import Condition, Operator, Query, Sought, seeking
 from nlg_plugin.reading import about, ranges
 from nlg_plugin.reading.assignment import YES_OR_NO, Assigner
 from nlg_plugin.reading.claims import Claim, read_claim
+from nlg_plugin.reading.counting import Counting
 from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
 from nlg_plugin.reading.negation import NEGATOR, denials
 from nlg_plugin.reading.reading import Reading
@@ -52,7 +53,7 @@ def _terms(samples: Samples, names: Sequence[str]) -> _Terms:
     labels = {name: hints.column_label(name) for name in names}
     nouns = content_stems(f"{hints.shown_name} {hints.column_label(subject)}") - {stem("name")}
     columns = [
-        Column(name, label, next(iter(samples.column(name)), None), name == subject)
+        Column(name, label, next(samples.each(name), None), name == subject)
         for name, label in labels.items()
     ]
     flags = [c.name for c in columns if c.sample and c.sample.kind is Kind.YES_NO]
@@ -75,6 +76,7 @@ class QuestionReader:
         )
         self._labels, self._nouns, self._columns = terms.labels, terms.nouns, terms.columns
         self._assigner = terms.assigner
+        self._counting = Counting(samples, terms.labels, terms.nouns)
         self._measures = {c: kind for c, kind in rows.profile.measures.items() if c in terms.labels}
 
     def read(self, text: str, preferred: Collection[str] = ()) -> Reading:
@@ -230,28 +232,10 @@ class QuestionReader:
 
     def counted(self, reading: Reading) -> str | None:
         """What "how many" counts: the different values of a column, or rows ("")."""
-        if re.search(r"(?i)\bhow many (of|among) (them|those|these)\b", reading.rest):
-            return ""
-        asked = re.search(
-            r"\b(?:how many|number of|count(?: the)?) ([\0 ]*\w+(?: \w+)?)",
-            reading.rest,
-            re.IGNORECASE,
-        )
-        is_noun = asked and FUNCTION_WORDS.isdisjoint(words_of(asked[1])[:1])
-        said = content_stems(asked[1]) if asked and is_noun else frozenset()
-        named = [column for column, label in self._labels.items() if said & content_stems(label)]
-        if not said or any(column in self._measures for column in named):
-            return None
-        if self.subject in reading.query.sought and not set(named) - {self.subject}:
-            return "" if said & self._nouns else None
-        free = [column for column in named if column not in reading.query.sought]
-        if self.subject in free and said & content_stems(self._name) and not self._samples.repeats:
-            return ""
-        # "How many films did he direct?" counts rows, whatever the table calls them.
-        counts_rows = said & content_stems(self._name) or re.search(
-            r"(?i)how many \w+s (did|has|have|does) \0+ (?!have|ha[sd])", reading.rest
-        )
-        return next(iter(free), "" if counts_rows else None)
+        return self._counting.counted(reading)
+
+    def counts_all(self, reading: Reading) -> bool:
+        return self._counting.is_of_all(reading)
 
     def asks_about(self, reading: Reading) -> bool:
         """ "Tell me about Heat" asks for no column in particular."""

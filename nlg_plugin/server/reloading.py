@@ -27,7 +27,8 @@ logger = logging.getLogger(__name__)
 class Files:
     """`pipeline` is the last good set. It has no models that write: the queue holds those."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, knowledge: Knowledge | None = None) -> None:
+        """`knowledge` is that of the settings, if the caller has it open already."""
         self._settings = settings
         self._read_at = self._seen = self._stamps()
         if settings.db and not settings.rules:
@@ -38,7 +39,7 @@ class Files:
         self.pipeline = self._build(
             Knowledge(None, RuleSet())
             if domain_only
-            else open_knowledge(settings.db, settings.rules)
+            else knowledge or open_knowledge(settings.db, settings.rules)
         )
         self._complaint = ""
 
@@ -59,10 +60,11 @@ class Files:
         logger.info("Read the changed files.")
         return True
 
-    def read_now(self) -> None:
-        """For a caller that knows the files to be whole. A fault in one is raised."""
-        if (stamps := self._stamps()) != self._read_at:
-            self._read()
+    def read_now(self, knowledge: Knowledge) -> None:
+        """For a caller that has read the rules, and knows the files to be whole. It may raise."""
+        stamps = self._stamps()
+        if stamps != self._read_at or knowledge.rules is not self.pipeline.rules:
+            self.pipeline = self._build(knowledge)
             self._read_at = self._seen = stamps
 
     def _read(self) -> None:

@@ -7,7 +7,7 @@ import time
 from functools import partial
 from typing import NamedTuple
 
-from nlg_plugin.assembly import load_phrase_drafter, load_writer, model_folders
+from nlg_plugin.assembly import Knowledge, load_phrase_drafter, load_writer, model_folders
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.connections import DatabaseError
@@ -45,9 +45,9 @@ class Answer(NamedTuple):
 
 
 class Service:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, knowledge: Knowledge | None = None) -> None:
         share_one_heap()
-        self.settings, self.files, self.metrics = settings, Files(settings), Metrics()
+        self.settings, self.files, self.metrics = settings, Files(settings, knowledge), Metrics()
         self._lanes = Lanes()
         self._stopped, self._warm = threading.Event(), threading.Event()
         self._is_drafting_tables = False

@@ -4,10 +4,12 @@ import logging
 import time
 from functools import partial
 
+from nlg_plugin.dialogue.shortlist import MOST_SHORTLISTED
 from nlg_plugin.dialogue.understood import Readers
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.snapshot import Snapshot
 from nlg_plugin.kb.store import KnowledgeBase
+from nlg_plugin.planning.voice import sheets_of
 from nlg_plugin.reading.trained import TrainedReader
 from nlg_plugin.rules.offering import constant_scope
 from nlg_plugin.rules.rule import Rule, RuleSet
@@ -30,6 +32,9 @@ def _read(rule: Rule, rules: RuleSet, readers: Readers, kb: Snapshot) -> None:
     profile = kb.view(rule.view, rules.hints)
     rows = kb.within(profile, constant_scope(rule, rules, profile))
     samples = rows.samples(are_private=profile.is_private)
+    sheets_of(kb, rules, rule)
+    if len(rule.peers) > MOST_SHORTLISTED:
+        rows.values.words(rows.scope.columns)
     if rule.reads_question and readers.trained:
         TrainedReader(rows, samples, readers.trained, readers.focus).prepare()
         return

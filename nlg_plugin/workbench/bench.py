@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from nlg_plugin.assembly import Knowledge
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.store import KnowledgeBase
 from nlg_plugin.kb.views import HasColumns
@@ -94,6 +95,10 @@ class Bench:
             self._read = data, self.rules_from(data)
         return self._read[1]
 
+    @property
+    def knowledge(self) -> Knowledge:
+        return Knowledge(self.kb, self.rules)
+
     def rules_from(self, data: bytes, loading: Mapping[str, HasColumns] | None = None) -> RuleSet:
         """`loading` are tables that are about to replace those of their names."""
         document = parse_yaml(data, self.project.rules)
@@ -105,10 +110,14 @@ class Bench:
             return rules_in(document, known, tables.foreign_keys())
 
     def survey(self, table: str) -> Survey:
-        rules, known = self.rules, self._surveys.get(table)
+        return self.survey_under(self.rules, table)
+
+    def survey_under(self, rules: RuleSet, table: str) -> Survey:
+        """It may be called outside `current`."""
+        known = self._surveys.get(table)
         if known is None or known.rules is not rules:
-            self._surveys[table] = self.kb.read(lambda kb: Survey(kb, rules, table))
-        return self._surveys[table]
+            known = self._surveys[table] = self.kb.read(lambda kb: Survey(kb, rules, table))
+        return known
 
     def lines(self, survey: Survey, drafted: Drafted) -> Lines:
         key = id(survey), id(drafted), self.wording_file.data  # the lines keep those two alive

@@ -2,7 +2,6 @@
 
 from ruamel.yaml.comments import CommentedMap
 
-from nlg_plugin.assembly import Knowledge
 from nlg_plugin.errors import NlgError
 from nlg_plugin.rules.yaml_file import block, inline
 from nlg_plugin.workbench import Json
@@ -67,7 +66,7 @@ def _saved(bench: Bench) -> list[SavedTest]:
 
 def _replayer(bench: Bench) -> Replayer:
     project = bench.project
-    return Replayer(Knowledge(bench.kb, bench.rules), project.domain, project.saved_wording)
+    return Replayer(bench.knowledge, project.domain, project.saved_wording)
 
 
 def _test_at(file: CommentedMap, at: int) -> CommentedMap:

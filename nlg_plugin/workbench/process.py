@@ -3,6 +3,7 @@
 import logging
 import signal
 import tempfile
+import threading
 from pathlib import Path
 
 import uvicorn
@@ -11,6 +12,7 @@ from nlg_plugin.server.process import bound, leave
 from nlg_plugin.workbench.app import create_app
 from nlg_plugin.workbench.bench import Bench
 from nlg_plugin.workbench.project import chosen
+from nlg_plugin.workbench.warming import keep_warm
 
 logger = logging.getLogger(__name__)
 
@@ -31,5 +33,6 @@ def run(
             signal.signal(stop, server.handle_exit)
         listener.listen(config.backlog)
         logger.info("The workbench is at http://%s:%d/", *listener.getsockname())
+        threading.Thread(target=keep_warm, args=(bench,), name="warming", daemon=True).start()
         server.run([listener])
     leave()

@@ -2,6 +2,7 @@
 
 import threading
 
+from nlg_plugin.assembly import Knowledge
 from nlg_plugin.server.service import Service
 from nlg_plugin.server.settings import Settings
 from nlg_plugin.workbench.project import Project
@@ -14,7 +15,7 @@ class Services:
         self._project, self._use_models, self._lock = project, use_models, threading.Lock()
         self._service: Service | None = None
 
-    def current(self) -> Service:
+    def current(self, knowledge: Knowledge) -> Service:
         """A new one is made when the wording or the domain has first been written."""
         project = self._project
         settings = Settings(
@@ -28,6 +29,6 @@ class Services:
         )
         with self._lock:
             if self._service is None or self._service.settings != settings:
-                self._service = Service(settings)
-            self._service.files.read_now()
+                self._service = Service(settings, knowledge)
+            self._service.files.read_now(knowledge)
             return self._service

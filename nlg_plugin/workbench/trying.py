@@ -7,7 +7,7 @@ from nlg_plugin.planning.message import Message
 from nlg_plugin.query.query import Condition, Query
 from nlg_plugin.query.trace import Linked
 from nlg_plugin.rules.rule import Rule
-from nlg_plugin.server.service import Answer
+from nlg_plugin.server.service import Answer, Service
 from nlg_plugin.wording.approved import Shape
 from nlg_plugin.workbench import Json
 from nlg_plugin.workbench.bench import Bench
@@ -18,13 +18,20 @@ from nlg_plugin.workbench.specs import Step
 
 async def say(bench: Bench, events: list[Json], steps: list[Step]) -> Json:
     """`events` are the tracker so far, which the page keeps."""
-    service = await run_in_threadpool(bench.services.current)
+    service = await run_in_threadpool(_service, bench)
     conversation, replies = Conversation(service.files.pipeline, events), []
     for step in steps:
         answer = await service.answer(turn := conversation.say(step))
         conversation.hear(turn, answer.body)
         replies.append(_reply(turn, answer))
     return {"events": conversation.events, "replies": replies}
+
+
+def _service(bench: Bench) -> Service:
+    """It shares what the other screens have read. No request waits while it loads a model."""
+    with bench.current():
+        services, knowledge = bench.services, bench.knowledge
+    return services.current(knowledge)
 
 
 def _reply(turn: Turn, answer: Answer) -> Json:
