@@ -1,5 +1,6 @@
 """What the workbench's jobs write and refuse. test_workbench_page.py drives them in a browser."""
 
+import asyncio
 import sqlite3
 from contextlib import closing
 from difflib import ndiff
@@ -13,7 +14,13 @@ from hypothesis import strategies as st
 from nlg_plugin.rules.yaml_file import read_yaml
 from nlg_plugin.server.reloading import Files
 from nlg_plugin.server.settings import Settings
+from nlg_plugin.workbench.bench import Bench
 from nlg_plugin.workbench.documents import Document, child, put
+from nlg_plugin.workbench.project import Project
+from nlg_plugin.workbench.shipping import readiness
+from nlg_plugin.workbench.specs import Step
+from nlg_plugin.workbench.trying import say
+from nlg_plugin.workbench.warming import warm
 
 PRICE = "What is the price of Zen?"
 rules, wording, tests = Path("nlg_rules.yml"), Path("wording.yml"), Path("nlg_rules.tests.yml")
@@ -273,3 +280,15 @@ def test_other_hosts_and_origins_are_refused(page, headers):
 def test_a_malformed_request_gets_one_line(page, body):
     response = page.client.post("/api/describe", content=body, headers={"X-Revision": ""})
     assert response.status_code == 400 and "\n" not in response.json()["error"]
+
+
+def test_keep_and_a_question_use_what_was_read_ahead(cli, write, monkeypatch):
+    cli("kb", "load", write("cafes.csv", CAFES))
+    bench = Bench(Project.of(None, Path(write("nlg_rules.yml", RULES)), None), use_models=False)
+    with bench.current():
+        warm(bench, bench.rules)
+    monkeypatch.delattr("nlg_plugin.kb.snapshot.column_types")
+    monkeypatch.delattr("nlg_plugin.workbench.bench.Survey")
+    assert readiness(bench)["tables"][0]["table"] == "cafes"
+    step = Step(user="What is the price of Lupe?", response="utter_answer")
+    assert "$24" in asyncio.run(say(bench, [], [step]))["replies"][0]["text"]

@@ -44,7 +44,12 @@ export function dropZone(isLarge) {
 async function load(file, options = {}) {
   if (loading.element?.matches(".loader")) return false;
   const element = (loading.element = h("section.card.loader"));
-  const show = (stage, detail) => fill(element, h("h1", `Loading ${file.name}`), stages(stage, detail));
+  let shown;
+  const show = (stage, detail) => {
+    // Drawn once a stage, or the spinner would start over at each count.
+    if (stage !== shown) fill(element, h("h1", `Loading ${file.name}`), stages((shown = stage)));
+    fill(element.querySelector(".now small"), detail);
+  };
   show(0, "");
   go("start");
   const timer = setInterval(async () => {
@@ -66,10 +71,10 @@ async function load(file, options = {}) {
   }
 }
 
-function stages(current, detail) {
+function stages(current) {
   const stage = (text, at) =>
     h(`li.${at < current ? "done" : at === current ? "now" : ""}`,
-      at < current ? icon("check") : at === current ? spinner() : h("span.dot"), text, at === current && h("small", detail));
+      at < current ? icon("check") : at === current ? spinner() : h("span.dot"), text, at === current && h("small"));
   return [h("progress", { max: STAGES.length, value: current + 0.5, "aria-label": STAGES[current] }), h("ol.stages", STAGES.map(stage))];
 }
 
