@@ -247,6 +247,11 @@ def test_a_question_picks_its_table_and_follows_one_link(shop):
     assert bot.text("count: how many makers are there") == "I found 2 makers."
 
 
+def test_a_table_that_is_named_and_cannot_answer_is_not_passed_over(shop):
+    bot = Bot("rules: [{response: utter_kb, tables: [products, makers]}]", db=shop)
+    assert "Chai" not in bot.text("get: which maker is the [cheapest|_price]")
+
+
 def test_no_link_is_followed_to_a_table_that_the_rule_leaves_out(shop):
     rules = "rules: [{response: utter_kb, table: products}, {response: utter_staff, table: makers}]"
     reply = Bot(rules, db=shop).text("get: [which country|?makers.country] is [chai|=name] from")

@@ -91,15 +91,18 @@ def _is_convincing(rule: Rule, answer: TableAnswer, turn: Turn) -> bool:
 def _fit(rule: Rule, answer: TableAnswer, rules: RuleSet, turn: Turn) -> tuple[object, ...]:
     reading, profile = answer.reading, answer.profile
     was_spoken, goes_on = _was_spoken(rule, turn), _goes_on(rule, reading, turn)
+    # With no value to go by, the table that it names must answer, if only to decline.
+    is_meant = not reading.mentions and _is_named(answer)
     if not reading.aim:
         counts_rows = answer.reader.counts_all(reading) and not answer.reader.counted(reading)
         has_rule = bool(rules.on(rule.table))
-        return goes_on, reading.fit, counts_rows, has_rule, was_spoken, _focus(answer).belief
+        belief = _focus(answer).belief
+        return goes_on, reading.fit, counts_rows, is_meant, has_rule, was_spoken, belief
     query, is_named = reading.query, _is_named(answer)
     is_linked = not rule.reached.isdisjoint([*query.sought, query.focus])
     signs = is_named + (profile.subject in query.sought) + was_spoken / 2 - is_linked / 2
     found = bool(reading.mentions) and not reading.unknown
-    return goes_on, found, not reading.objection, signs + reading.sureness
+    return goes_on, found, is_meant, not reading.objection, signs + reading.sureness
 
 
 def _was_spoken(rule: Rule, turn: Turn) -> bool:
