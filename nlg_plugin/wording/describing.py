@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
 from nlg_plugin.english.grammar import words_of
 from nlg_plugin.profile.facts import Content, Fact, Plan
@@ -18,8 +19,9 @@ _INTERNAL = frozenset(
 _BOOKKEEPING = re.compile(
     r"\b(modified|updated (at|by)|(sort|display) order|row version|deleted)\b"
 )
+_CODE = re.compile(r"(?<!phone )\b(code|zip|number)$")
 _ENOUGH_ROWS = 20  # to see that a column tells nothing
-_LONGEST_VALUE = 120
+_LONGEST_VALUE, _MOST_WORDS = 120, 8
 
 
 def is_internal(fact: Fact) -> bool:
@@ -30,10 +32,16 @@ def is_internal(fact: Fact) -> bool:
 
 
 def is_telling(fact: Fact, sheet: Sheet | None) -> bool:
-    """Not if nearly all rows have the same, nor if it is the other half of a coordinate."""
+    """Not a code, a long text, half a coordinate, another column's copy or what all rows have."""
+    if _CODE.search(fact.label) or len(fact.value.split()) > _MOST_WORDS:
+        return False
     if not sheet or fact.key not in sheet.columns:
         return True
     if fact.label == "long" and any(f.label == "latitude" for f in sheet.facts.values()):
+        return False
+    earlier = takewhile(lambda column: column != fact.key, sheet.columns)
+    copied = (all(row[column] == row[fact.key] for row in sheet.rows) for column in earlier)
+    if len(sheet.rows) >= _ENOUGH_ROWS and any(copied):
         return False
     cells = Counter(cell for row in sheet.rows if (cell := row[fact.key]))
     return cells.total() < _ENOUGH_ROWS or max(cells.values()) < cells.total() - 1
