@@ -14,7 +14,7 @@ _NEGATION = re.compile(r"\b(not|no|never|cannot)\b|n't")
 _SHORT_NAME = re.compile(r"(\w+ ){0,2}(\0\d+\0 )*\0\d+\0")
 _DESCRIBED = re.compile(r",| (with|that|who) ")
 _PREPOSITION = r"(?:at|by|for|from|in|on|to|with) "
-_PARTICIPLE = r"(?:\w+ed|born|made|built|sold|taken|written|given|sent|paid)"
+_PARTICIPLE = r"(?:\w+ed|born|made|built|sold|taken|written|given)"
 _EVENT = re.compile(rf"(?:(?:was|were) )?{_PARTICIPLE} (?={_PREPOSITION})")
 _PRESENT = re.compile(rf"(?!is |was )[a-z]+s (?={_PREPOSITION})")
 _SHARED_VERBS = (
