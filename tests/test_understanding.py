@@ -281,6 +281,7 @@ def huts(cli, write):
         ("get: [beds|?beds] at the [ridge|=name] in the [pines|=name]", "20"),
         ("get: [which|?name] are in [ohio|=state]", "Camp F and Camp G."),
         ("get: how many [huts|?] in [ohio|=state]", "I found 7 huts"),
+        ("count: how many different [ohio|=state] ones", "I found 7 huts"),
     ],
 )
 def test_what_the_table_and_the_words_settle(huts, line, words):

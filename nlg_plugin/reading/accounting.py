@@ -66,6 +66,7 @@ def check_logic(draft: Draft) -> None:
         r"(?:for|in|of|by|from) (?:each|every)": not query.group or is_ranked,
         r"both": is_shared,
         r"different|distinct|unique": query.counts and not (query.focus or _counts_own(draft)),
+        r"how many \w+": query.focus == draft.subject and not (query.counts or query.sort),
         r"than": not (query.comparisons or draft.contested),
         r"average|mean": is_ranked and not query.aggregate and not {"average", "mean"} & {*labels},
         r"maxim\w+|minim\w+": not (
@@ -83,9 +84,12 @@ def check_logic(draft: Draft) -> None:
 
 
 def _counts_own(draft: Draft) -> bool:
-    counted = re.search(r"(?i)(?:different|distinct|unique)((?: \S+){1,3})", draft.text)
+    """Whether "different" is said of the rows, by their noun or by a value: "different teas"."""
+    text = masked(draft.text, draft.linked)
+    counted = re.search(r"(?i)(?:different|distinct|unique)((?: \S+){1,3})", text)
+    words = counted[1].partition(" of ")[0] if counted else ""
     names = f"{draft.samples.hints.shown_name} {draft.label(draft.subject)}"
-    return bool(counted and content_stems(counted[1].partition(" of ")[0]) & content_stems(names))
+    return words.startswith(f" {MASK}") or bool(content_stems(words) & content_stems(names))
 
 
 def check_search(draft: Draft, index: WordIndex) -> None:
