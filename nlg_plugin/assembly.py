@@ -136,8 +136,13 @@ def _reader(path: Path) -> ReaderModel:
 def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writer:
     return Writer(
         load_models(folder) if generator else None,
-        keywords=KeywordDrafter(load_keyword_model(folder), _judge(folder)) if keywords else None,
+        keywords=_keyword_drafter(folder) if keywords else None,
     )
+
+
+def _keyword_drafter(folder: Path | None) -> KeywordDrafter:
+    likeness = load_focus_model(model_folders(folder)["focus"]).likeness
+    return KeywordDrafter(load_keyword_model(folder), likeness, lambda: _judge(folder))
 
 
 def writer_for(rules: RuleSet, folder: Path | None, *, any_table: bool = False) -> Writer:

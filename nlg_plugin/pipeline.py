@@ -132,9 +132,9 @@ class Pipeline:
             asides = [one.text(self.rules.sentences) for one in message.closing if one.key in _KEPT]
             return replace(reply, text=" ".join([reply.text, *asides])).to_rasa()
         reply = self._reply(message, writer)
-        # The domain's response beats a bare list of keywords.
-        if reply.source == "plain" and message.sentences and rule.brief and not rule.table:
-            return self._from_domain(turn) or reply.to_rasa()
+        if reply.source == "plain" and any(one.is_keywords_alone for one in message.sentences):
+            unworded = Reply(Line("unworded").text(self.rules.sentences), "plain")
+            return self._from_domain(turn) or unworded.to_rasa()
         return reply.to_rasa()
 
     def apology(self, turn: Turn, error: Exception) -> Body:

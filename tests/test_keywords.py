@@ -1,8 +1,10 @@
-"""The keyword model: templates, the shipped weights, and rules with keywords."""
+"""The keyword model: templates, the shipped weights and training."""
 
 import json
 import random
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 import torch
@@ -13,54 +15,18 @@ from hypothesis import strategies as st
 from nlg_plugin.assembly import build_pipeline, load_keyword_model, open_knowledge
 from nlg_plugin.models.folder import SHIPPED
 from nlg_plugin.models.keywords import tagger
-from nlg_plugin.models.keywords.composition import compose, request_for
+from nlg_plugin.models.keywords.composition import compose, in_order
 from nlg_plugin.models.keywords.network import TAG_IDS
 from nlg_plugin.models.keywords.sentence import Request
 from nlg_plugin.models.keywords.template import TAGS, PosTemplate
+from nlg_plugin.models.keywords.vocabulary import Vocabulary
 
 WORDS = "dog garden old chase quickly Zorb blick 42 teacher open red".split()
-RULES = """
-tables: {cast: {subject: title, columns: {name: {label: actor}, title: {label: film}}}}
-rules:
-  - {response: utter_booked, keywords: [table, book, "{day}"], pos: PRP$ NN VBZ VBN IN NNP .}
-  - {response: utter_like, keywords: [parcel, arrive, "{city}"], like: "Our bus stopped in Paris."}
-  - {response: utter_negated, keywords: [room, ready], pos: PRP$ NN VBZ RB JJ ., text: Ready.}
-  - {response: utter_denied, keywords: [room, ready, not], pos: PRP$ NN VBZ RB JJ .}
-  - {response: utter_dropped, keywords: [room, ready, "{day}"], pos: PRP VBP VBN .}
-  - {response: utter_number, keywords: [room, need], pos: PRP VBP CD NNS .}
-  - response: utter_director
-    table: cast
-    where: {title: movie}
-    focus: director
-    keywords: ["{title}", direct, "{director}"]
-    pos: [NNP VBD NNP ., NNP VBD VBN IN NNP .]
-  - response: utter_banked
-    table: cast
-    where: {title: movie}
-    focus: director
-    keywords: ["{title}", direct, "{director}"]
-  - {response: utter_free, keywords: [table, book, "{day}"]}
-  - response: utter_swapped
-    table: cast
-    where: {title: movie}
-    focus: director
-    answer: last
-    keywords: [title, direct]
-    pos: NNP VBD NNP .
-"""
 
 
 @pytest.fixture(scope="module")
 def model():
     return load_keyword_model(None)
-
-
-@pytest.fixture
-def bot(write):
-    domain = write("domain.yml", "responses: {utter_number: [{text: We need rooms.}]}")
-    return Conversation(
-        InProcess(build_pipeline(open_knowledge(None, write("r.yml", RULES)), domain=domain))
-    )
 
 
 @pytest.mark.parametrize(
@@ -94,8 +60,8 @@ def test_unknown_words_and_names_come_out_verbatim(cli):
 )
 def test_every_order_of_the_keywords_gives_the_same_sentence(model, words, tags, beam, rng):
     def sentences(order):
-        request = request_for(map(model.vocabulary.keyword, order))
-        return [str(s) for s in compose(model, request, [PosTemplate(tuple(tags))], beam=beam)]
+        keywords = in_order(map(model.vocabulary.keyword, order))
+        return [str(s) for s in compose(model, keywords, PosTemplate(tuple(tags)), beam)]
 
     assert sentences(words) == sentences(rng.sample(words, len(words)))
     assert "<" not in "".join(sentences(words))
@@ -153,29 +119,46 @@ def test_errors_and_a_missing_tagger(cli, write, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "response, question, pattern, source",
+    "word, tag, form",
     [
-        ("utter_booked", "", r"Your table is booked (for|on) next \{Friday\}\.", "keywords"),
-        ("utter_like", "", r"Our parcel arrived in São Paulo\.", "keywords"),
-        ("utter_denied", "", r"Your room (is not|isn't|'s not) ready\.", "keywords"),
-        ("utter_negated", "", r"Ready\.", "template"),
-        ("utter_dropped", "", r"Room, ready: next \{Friday\}\.", "plain"),
-        ("utter_number", "", r"We need rooms\.", "domain"),
-        ("utter_director", "Who made it?", r"Michael Mann directed Heat\.", "keywords"),
-        ("utter_director", "", r"Heat was directed by Michael Mann\.", "keywords"),
-        ("utter_banked", "Who made it?", r"Michael Mann direct(ed|s) Heat\.", "keywords"),
-        ("utter_free", "", r"The table (was|is) booked on next \{Friday\}\.", "keywords"),
-        ("utter_swapped", "", r"Michael Mann directed Heat\.", "keywords"),
+        ("reset", "VBN", "reset"),
+        ("upset", "VBD", "upset"),
+        ("transfer", "VBN", "transferred"),
+        ("overpay", "VBD", "overpaid"),
+        ("booking", "VBG", "booking"),
+        ("confirmed", "JJ", "confirmed"),
+        ("lacerated", "VBZ", "lacerates"),
     ],
 )
-def test_rules(bot, response, question, pattern, source):
-    reply = bot.say(question, response, day="next {Friday}", city="São Paulo", movie="Heat")
-    assert re.fullmatch(pattern, reply["text"]), reply
-    assert reply["nlg"]["source"] == source
+def test_inflection(model, word, tag, form):
+    assert model.vocabulary.form(model.vocabulary.keyword(word), tag) == form
 
 
-def test_a_missing_value_is_asked_for(bot):
-    assert bot.text("book it", "utter_booked") == "Which day do you mean?"
+def test_the_language_model_prefers_english_and_loads_again_after_a_rest(model):
+    sentences = ["Sorry, stock is out of tea.", "Sorry, tea is out of stock."]
+    garbled, fluent = model.fluency.log_probabilities(sentences)
+    assert fluent > garbled + 3
+    model.fluency.rest()
+    assert model.fluency.log_probabilities(sentences) == [garbled, fluent]
+
+
+def test_a_folder_from_before_the_assistants_voice_loads(cli):
+    folder = Path(shutil.copytree(SHIPPED / "keywords", "old"))
+    vocabulary = json.loads((folder / "vocabulary.json").read_text())
+    del vocabulary["has_voice"]
+    (folder / "vocabulary.json").write_text(json.dumps(vocabulary))
+    said = cli("keywords", "dog", "bark", "--pos", "DT NN VBD .", "--models", folder)
+    assert said == "The dog barked.\n"
+
+
+def test_training_goes_on_from_a_model_and_learns_a_voice(cli, write):
+    write("text.txt", "The dog chased a cat.\n")
+    write("voice.txt", "Your table is booked for {day}.\n")
+    write("k.yml", "version: 1\nmodel: keywords\ntext: text.txt\nvoice: voice.txt\nsteps: 1")
+    cli("train", "keywords", "k.yml", "--start", SHIPPED / "keywords")
+    trained = Vocabulary.read(Path("runs/keywords"))
+    assert trained.has_voice
+    assert trained.words == Vocabulary.read(SHIPPED / "keywords").words
 
 
 def test_a_model_trains_on_any_text_file(cli, write):

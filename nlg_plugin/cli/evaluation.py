@@ -73,12 +73,18 @@ def plans(answers: Path, split: Literal["dev", "test"], models: Path | None, as_
     help="Folder of dev.jsonl and test.jsonl.  [default: paranmt_small in NLG_PLUGIN_DATA]",
 )  # fmt: skip
 @click.option("--split", type=click.Choice(["dev", "test"]), default="test", help="File to score.")
+@click.option("--exact-only", is_flag=True, help="Only the reference's keywords and template.")
 @options.beam
 @options.models
 @options.device
 @options.as_json
 def keywords(
-    data: Path | None, split: str, beam: int | None, models: Path | None, as_json: bool
+    data: Path | None,
+    split: str,
+    exact_only: bool,
+    beam: int | None,
+    models: Path | None,
+    as_json: bool,
 ) -> None:
     """BLEU, METEOR, ROUGE-L and POS match of the keyword model, with and without templates."""
     from nlg_plugin.assembly import load_keyword_model
@@ -87,9 +93,8 @@ def keywords(
     from nlg_plugin.training.schedule import public_data
 
     pairs = (data or public_data() / "paranmt_small") / f"{split}.jsonl"
-    options.report(
-        keyword_scores.evaluate(pairs, load_keyword_model(models), beam or BEAM), as_json
-    )
+    model = load_keyword_model(models)
+    options.report(keyword_scores.evaluate(pairs, model, beam or BEAM, exact_only), as_json)
 
 
 @evaluate.command()

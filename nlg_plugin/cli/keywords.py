@@ -1,5 +1,6 @@
 """`keywords`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -7,10 +8,11 @@ import click
 from nlg_plugin.cli import options
 from nlg_plugin.english.user_text import storable
 from nlg_plugin.errors import NlgError
-from nlg_plugin.models.keywords.composition import BEAM, compose, request_for
-from nlg_plugin.models.keywords.sentence import Request, Sentence
+from nlg_plugin.models.keywords.composition import BEAM, compose, in_order
+from nlg_plugin.models.keywords.sentence import Sentence
 from nlg_plugin.models.keywords.tagger import template_like
-from nlg_plugin.models.keywords.template import PosTemplate
+from nlg_plugin.models.keywords.template import NAME_TAGS, PosTemplate
+from nlg_plugin.models.keywords.vocabulary import Keyword
 
 
 @click.command()
@@ -39,13 +41,16 @@ def keywords(
     template = template_like(storable(like)) if like else PosTemplate.parse(pos or "")
     model = load_keyword_model(models)
     texts = filter(None, (storable(word).strip() for word in words))
-    request = request_for(map(model.vocabulary.keyword, texts))
-    if not (found := compose(model, request, [template], beam=beam or BEAM)):
+    given = in_order(map(model.vocabulary.keyword, texts))
+    names = sum(keyword.tag in NAME_TAGS for keyword in given)
+    lacks_names = names < sum(tag in NAME_TAGS for tag in template.tags)
+    shape = template.with_names_joined() if lacks_names else template
+    if not (found := compose(model, given, shape, beam or BEAM)):
         raise NlgError(f"no sentence fits the template {template}; give a keyword for each noun")
     sentence = found[0]
-    if unsaid := [k.text for at, k in enumerate(request.keywords) if at not in sentence.said()]:
+    if unsaid := [k.text for at, k in enumerate(given) if at not in sentence.said()]:
         click.echo(f"Left out: {', '.join(unsaid)}", err=True)
-    rows = _explanation(sentence, request)
+    rows = _explanation(sentence, given)
     if as_json:
         details = {"words": rows} if explain else {}
         options.echo_json({"text": str(sentence), "template": str(template), **details})
@@ -60,13 +65,13 @@ def keywords(
     click.echo(sentence)
 
 
-def _explanation(sentence: Sentence, request: Request) -> list[dict[str, str | float]]:
+def _explanation(sentence: Sentence, given: Sequence[Keyword]) -> list[dict[str, str | float]]:
     return [
         {
             "word": token,
             "tag": word.tag,
             "lambda": round(word.gate, 3),
-            "keyword": request.keywords[word.attended].text,
+            "keyword": given[word.attended].text,
             "attention": round(word.attention, 3),
         }
         for token, word in zip(sentence.tokens(), sentence.words, strict=True)

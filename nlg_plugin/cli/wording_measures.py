@@ -1,4 +1,4 @@
-"""`evaluate wording`, `evaluate descriptions` and `evaluate drafts`: all go by blind labels."""
+"""`evaluate wording`, `descriptions`, `drafts` and `keyword-replies`: all go by blind labels."""
 
 import json
 from collections.abc import Callable
@@ -17,6 +17,7 @@ _unlabelled = click.option(
     type=click.File("w", encoding="utf-8"),
     help="Write what has no label yet to this file.",
 )
+_labels = click.option("--labels", type=options.PATH, help="Labels.  [default: CASES_labels.jsonl]")
 
 
 def _on_cases(command: Callable[..., None]) -> Callable[..., None]:
@@ -25,7 +26,7 @@ def _on_cases(command: Callable[..., None]) -> Callable[..., None]:
         options.device,
         options.models,
         _unlabelled,
-        click.option("--labels", type=options.PATH, help="Labels.  [default: CASES_labels.jsonl]"),
+        _labels,
         click.option(
             "--tables", type=options.PATH, help="Their folder.  [default: tables, beside CASES]"
         ),
@@ -85,16 +86,51 @@ def drafts(tables: Path, unlabelled: TextIO | None, models: Path | None, as_json
     _report(scores, unlabelled, as_json)
 
 
-COMMANDS = (wording, descriptions, drafts)
+@click.command("keyword-replies")
+@click.argument("cases", type=options.PATH)
+@_labels
+@_unlabelled
+@click.option("--show", is_flag=True, help="Print each case's reply.")
+@options.models
+@options.device
+@options.as_json
+def keyword_replies(
+    cases: Path,
+    labels: Path | None,
+    unlabelled: TextIO | None,
+    show: bool,
+    models: Path | None,
+    as_json: bool,
+) -> None:
+    """The shares of usable and of false replies from keyword rules."""
+    from nlg_plugin.assembly import load_writer
+    from nlg_plugin.evaluation import keyword_replies as measure
+
+    read, known = measure.read_cases(cases), _read_labels(cases, labels)
+    texts = measure.replies(read, load_writer(models, generator=False, keywords=True))
+    scores = measure.score(read, texts, known)
+    if show:
+        shown = [f"{at}. {text or '(declined)'}" for at, text in enumerate(texts, 1)]
+        scores.report = {"replies": shown, **scores.report}
+    _report(scores, unlabelled, as_json)
+
+
+COMMANDS = (wording, descriptions, drafts, keyword_replies)
 
 
 def _read(files: dict[str, Any]) -> tuple[Any, dict[str, str]]:
-    from nlg_plugin.evaluation.wording_cases import read_labels, read_tables
+    from nlg_plugin.evaluation.wording_cases import read_tables
 
     cases: Path = files["cases"]
-    beside = cases.with_name(f"{cases.stem}_labels.jsonl")
-    labels = read_labels(files["labels"] or beside) if files["labels"] or beside.exists() else {}
+    labels = _read_labels(cases, files["labels"])
     return read_tables(cases, files["tables"] or cases.with_name("tables")), labels
+
+
+def _read_labels(cases: Path, named: Path | None) -> dict[str, str]:
+    from nlg_plugin.evaluation.wording_cases import read_labels
+
+    beside = cases.with_name(f"{cases.stem}_labels.jsonl")
+    return read_labels(named or beside) if named or beside.exists() else {}
 
 
 def _report(scores: "Scores", unlabelled: TextIO | None, as_json: bool) -> None:

@@ -1,6 +1,7 @@
 """`wording draft` and `check`."""
 
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from nlg_plugin.errors import NlgError
 
 if TYPE_CHECKING:
     from nlg_plugin.kb.store import KnowledgeBase
+    from nlg_plugin.rasa.validation import Problem
     from nlg_plugin.rules.rule import RuleSet
 
 _MOST_LISTED = 20
@@ -24,6 +26,14 @@ def _open(db: str | None, rules: Path | None) -> "tuple[KnowledgeBase, RuleSet]"
     knowledge = open_knowledge(db, rules)
     assert knowledge.kb is not None
     return knowledge.kb, knowledge.rules
+
+
+def _tell(problems: "Sequence[Problem]") -> None:
+    """And stop, if one is an error."""
+    for problem in problems:
+        click.echo(f"{'Error' if problem.is_error else 'Warning'}: {problem.message}", err=True)
+    if any(problem.is_error for problem in problems):
+        raise click.exceptions.Exit(1)
 
 
 @click.group()
@@ -70,29 +80,36 @@ def draft(
 @options.domain
 @options.wording
 @click.option("--approved-only", is_flag=True, help="Fail when any wording is not approved.")
+@options.models
+@options.device
+@options.no_models
 def check(
     db: str | None,
     rules: Path | None,
     domain: tuple[Path, ...],
     wording: Path | None,
     approved_only: bool,
+    models: Path | None,
+    no_models: bool,
 ) -> None:
     """Validate rules, domain and tables together, and list wordings that are not approved."""
+    from nlg_plugin.assembly import load_writer
     from nlg_plugin.planning.shapes import needed
     from nlg_plugin.rasa.domain import read_domain
+    from nlg_plugin.rasa.keyword_checks import keyword_problems
     from nlg_plugin.rasa.validation import problems
     from nlg_plugin.wording.approved import ApprovedWording, read_approved
     from nlg_plugin.wording.writer import Writer
 
     kb, rule_set = _open(db, rules)
     responses = read_domain(domain) if domain else None
-    found = kb.read(lambda snapshot: list(problems(snapshot, rule_set, responses)))
-    for problem in found:
-        click.echo(f"{'Error' if problem.is_error else 'Warning'}: {problem.message}", err=True)
-    if any(problem.is_error for problem in found):
-        raise click.exceptions.Exit(1)
+    _tell(kb.read(lambda snapshot: list(problems(snapshot, rule_set, responses))))
     needs = kb.read(lambda snapshot: needed(snapshot, rule_set))
     writer = Writer(approved=read_approved(wording) if wording else ApprovedWording())
+    if unsettled := [n for n in needs if n.rule.brief and not writer.settled(n.request)]:
+        drafts = not (no_models or approved_only)
+        keywords = load_writer(models, generator=False, keywords=drafts)
+        _tell(keyword_problems(unsettled, keywords, responses))
     shapes = {need.shape for need in needs if not Writer().settled(need.request)}
     uncovered = {n.shape: n.rule for n in reversed(needs) if not writer.settled(n.request)}
     for shape, rule in itertools.islice(reversed(uncovered.items()), _MOST_LISTED):

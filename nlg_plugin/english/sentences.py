@@ -32,6 +32,7 @@ SENTENCES = {
     "unknown_asker": "I need to know who you are first. Please sign in.",
     "missing_value": "I can't look that up without the {column}.",
     "unavailable": "Sorry, I can't look that up right now.",
+    "unworded": "Sorry, I can't put that into words right now.",
     "total": "I found {total}.",
     "count": "I found {total} {things}.",
     "aggregate": "The {measure} of {things} is {value}.",
@@ -73,6 +74,6 @@ SENTENCES = {
 NO_ANSWERS = tuple(
     "which_value which_column which_namesake which_spelling only_one only_some unknown_name no_row "
     "no_rows no_match empty_cell empty_cells nothing_to_tell unsupported lacks_column cannot_check "
-    "unclear off_topic incomparable incomparable_value missing_value unavailable".split()
+    "unclear off_topic incomparable incomparable_value missing_value unavailable unworded".split()
 )
 """The sentences that ask back or decline."""

@@ -6,10 +6,11 @@ from statistics import fmean
 
 import sacrebleu
 from rapidfuzz.distance import LCSseq
+from tqdm import tqdm
 
 from nlg_plugin.errors import NlgError
+from nlg_plugin.models.keywords.composition import MOST_KEYWORDS, compose, in_order
 from nlg_plugin.models.keywords.model import KeywordModel
-from nlg_plugin.models.keywords.sentence import Request
 from nlg_plugin.models.keywords.tagger import Token, tag_words
 from nlg_plugin.models.keywords.template import MOST_WORDS, PosTemplate
 from nlg_plugin.training.json_lines import read_records
@@ -21,7 +22,7 @@ SETTINGS = (
 )
 
 
-def evaluate(pairs: Path, model: KeywordModel, beam: int) -> dict[str, object]:
+def evaluate(pairs: Path, model: KeywordModel, beam: int, exact_only: bool) -> dict[str, object]:
     texts = read_records(pairs, lambda r: (r["source"].split(), r["reference"].split()))
     if not texts or not all(source and reference for source, reference in texts):
         raise NlgError(f"{pairs} needs a `source` and a `reference` sentence on every line")
@@ -29,17 +30,21 @@ def evaluate(pairs: Path, model: KeywordModel, beam: int) -> dict[str, object]:
     templates = [PosTemplate(tuple(t.tag for t in tokens[:MOST_WORDS])) for tokens in references]
     figures: dict[str, object] = {"pairs": len(texts), "beam": beam, "settings": SETTINGS}
     for origin, tagged in (("reference", references), ("source", sources)):
-        keywords = [tuple(sorted(map(model.vocabulary.keyword, _lemmas(t)))) for t in tagged]
+        keywords = [in_order(map(model.vocabulary.keyword, _lemmas(t))) for t in tagged]
         for name, given in (("exact_template", templates), ("no_template", [None] * len(texts))):
-            found = model.sentences(list(map(Request, keywords, given)), beam)
+            setting = f"{origin}_keywords_{name}"
+            asked = tqdm(zip(keywords, given, strict=True), setting, len(texts), mininterval=5)
+            found = [compose(model, *pair, beam) for pair in asked]
             outputs = [" ".join(f[0].tokens()).lower().split() if f else [] for f in found]
-            figures[f"{origin}_keywords_{name}"] = _scores(outputs, references)
+            figures[setting] = _scores(outputs, references)
+            if exact_only:
+                return figures
     return figures
 
 
 def _lemmas(tokens: Sequence[Token]) -> list[str]:
     """A sentence without a content word gives "be", since the model needs one keyword."""
-    return [token.lemma for token in tokens if token.lemma] or ["be"]
+    return [token.lemma for token in tokens if token.lemma][:MOST_KEYWORDS] or ["be"]
 
 
 def _scores(outputs: list[list[str]], references: list[list[Token]]) -> dict[str, float]:

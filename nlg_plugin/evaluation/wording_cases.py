@@ -78,9 +78,9 @@ def serve(table: MeasuredTable, writer: Writer, *, with_hints: bool) -> Iterator
         yield Served(case, row, pipeline.respond(turn))
 
 
-def label_key(table: MeasuredTable, text: str) -> str:
+def label_key(group: str, text: str) -> str:
     """A digest, so that the label files hold no cell of other people's tables."""
-    return f"{table.name}:{hashlib.sha256(text.encode()).hexdigest()[:10]}"
+    return f"{group}:{hashlib.sha256(text.encode()).hexdigest()[:10]}"
 
 
 def read_labels(path: Path) -> dict[str, str]:

@@ -29,7 +29,7 @@ def replies(
             case, text = served.case, served.body["text"]
             sources[served.body["nlg"]["source"]] += 1
             stated = case.get("plan") or [*case["given"], *case.get("say", ()), case["focus"]]
-            if (key := label_key(table, text)) in labels:
+            if (key := label_key(table.name, text)) in labels:
                 marks["all"].append(labels[key])
                 is_several = len(stated) > len(case["given"]) + 1
                 marks["several" if is_several else "one column"].append(labels[key])
@@ -58,8 +58,10 @@ def descriptions(
             column for column, cell in served.row.items() if cell and column not in case["given"]
         ]
         ours = [column for column in served.body["nlg"]["plan"] if column in free]
-        pair = sorted([ours, free[: max(TOLD, len(ours))]], key=lambda p: label_key(table, str(p)))
-        key = label_key(table, str(pair))
+        pair = sorted(
+            [ours, free[: max(TOLD, len(ours))]], key=lambda p: label_key(table.name, str(p))
+        )
+        key = label_key(table.name, str(pair))
         if pair[0] == pair[1]:
             outcomes["same"] += 1
         elif key in labels:

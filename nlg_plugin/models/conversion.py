@@ -1,5 +1,6 @@
 """A model for the CPU: merged, converted to CTranslate2 int8 once, and kept."""
 
+import functools
 import logging
 import shutil
 from collections.abc import Callable
@@ -25,18 +26,29 @@ def open_translator(folder: Path) -> Any:
 
 
 def open_converted(folder: Path, convert: Convert, engine: Callable[[str], T]) -> T:
+    manifest = Manifest.read(folder)
+    name = f"{manifest.kind}-int8-{weights_digest(folder)}"
+    return open_kept(name, manifest.base, functools.partial(convert, folder), engine)
+
+
+def open_kept(
+    name: str, base: str, convert: Callable[[Path], None], engine: Callable[[str], T]
+) -> T:
+    """Opens what the cache holds under `name`, which `convert` writes if it is not there."""
+    target = cache_folder() / name
     try:
-        converted = _converted(folder, convert)
+        _keep(target, base, convert)
         try:
-            return engine(str(converted))
+            return engine(str(target))
         except (RuntimeError, ValueError, IndexError, MemoryError):
-            logger.warning("The cached model %s is damaged; preparing it again.", converted)
-            shutil.rmtree(converted)
-            return engine(str(_converted(folder, convert)))
+            logger.warning("The cached model %s is damaged; preparing it again.", target)
+            shutil.rmtree(target)
+            _keep(target, base, convert)
+            return engine(str(target))
     except OSError as error:
         raise NlgError(
             f"cannot prepare a model ({first_line(error)}); "
-            f"check {folder}, and that {CACHE_VARIABLE} names a writable folder"
+            f"check that {CACHE_VARIABLE} names a writable folder"
         ) from error
 
 
@@ -46,24 +58,21 @@ def convert_seq2seq(folder: Path, target: Path) -> None:
     seq2seq_conversion.convert(folder, target)
 
 
-def _converted(folder: Path, convert: Convert) -> Path:
-    manifest = Manifest.read(folder)
-    target = cache_folder() / f"{manifest.kind}-int8-{weights_digest(folder)}"
+def _keep(target: Path, base: str, convert: Callable[[Path], None]) -> None:
     if target.exists():
-        return target
+        return
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_suffix(".lock")):
         if not target.exists():
-            logger.info("Preparing the %s model from %s, once.", manifest.kind, manifest.base)
+            logger.info("Preparing the %s model from %s, once.", target.name.split("-")[0], base)
             partial = target.with_suffix(".part")
             shutil.rmtree(partial, ignore_errors=True)
-            in_child_process(_convert_quietly, convert, folder, partial)
+            in_child_process(_convert_quietly, convert, partial)
             partial.rename(target)
-    return target
 
 
-def _convert_quietly(convert: Convert, folder: Path, target: Path) -> None:
+def _convert_quietly(convert: Callable[[Path], None], target: Path) -> None:
     from nlg_plugin.models.adapters import quietly
 
     with quietly():
-        convert(folder, target)
+        convert(target)

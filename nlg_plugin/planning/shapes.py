@@ -35,26 +35,26 @@ class Need(NamedTuple):
 def needed(kb: Snapshot, rules: RuleSet) -> list[Need]:
     needs: dict[object, Need] = {}
     for rule, request in _requests(kb, rules, None):
-        need = Need(Shape.of(rule.table, request.content, request.plan), rule, request)
-        key = need.shape, request.content.given, request.content.varying, request.prefers_template
+        need = Need(Shape.of_request(request), rule, request)
+        content = request.content
+        key = need.shape, content.given, content.varying, request.prefers_template, request.brief
         if key not in needs or needs[key].request.variety < request.variety:
             needs[key] = need
     return list(needs.values())
 
 
 def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
-    """What to word ahead of any request, going by the tables' first rows. Commonest first."""
+    """What to word ahead of any request, going by the tables' first rows. Commonest first.
+
+    Keywords come before all, so that their language model has left memory when the generator loads.
+    """
     requests = [request for _, request in _requests(kb, rules, SAMPLE_ROWS)]
-    for rule in (rule for rule in rules.rules if rule.brief and not rule.table):
-        facts = [fact_of(name, name) for name in rule.outside_values(())]
-        voice = Voice(rule, Samples.without_rows(), None, rule.answer or "last", facts)
-        requests.append(voice.sentence([], Query(focus=rule.focus)))
     distinct = {request.shape: request for request in requests}.values()
 
-    def rarity(request: SentenceRequest) -> tuple[bool, bool]:
+    def rarity(request: SentenceRequest) -> tuple[bool, bool, bool]:
         facts, focus = request.content.facts, request.content.focus or 0
         opens_with_no_name = request.content.pin == "first" and facts[focus].kind is not Kind.TEXT
-        return any(fact.kind is Kind.LIST for fact in facts), opens_with_no_name
+        return not request.brief, any(fact.kind is Kind.LIST for fact in facts), opens_with_no_name
 
     return sorted(distinct, key=rarity)
 
@@ -62,6 +62,11 @@ def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
 def _requests(
     kb: Snapshot, rules: RuleSet, most_rows: int | None
 ) -> Iterator[tuple[Rule, SentenceRequest]]:
+    for rule in (rule for rule in rules.rules if rule.brief and not rule.table):
+        named = [fact_of(name, name) for name in rule.outside_values(())]
+        for answer in _answers(rule):
+            voice = Voice(rule, Samples.without_rows(), None, answer, named)
+            yield rule, voice.sentence([], Query(focus=rule.focus), {})
     patterns: dict[tuple[Profile, Scope], list[Row]] = {}
     for rule in (rule for rule in rules.rules if rule.table and not rule.summarises):
         profile = kb.view(rule.view, rules.hints)
@@ -73,8 +78,7 @@ def _requests(
         if (profile, scope) not in patterns:
             patterns[profile, scope] = _one_of_each_pattern(reader.each(most_rows))
         outside = [fact_of(name, name) for name in rule.outside_values(profile.columns)]
-        answers: list[Position] = [rule.answer] if rule.answer else ["last", "first"]
-        for focus, answer in itertools.product(_focuses(rule, scope), answers):
+        for focus, answer in itertools.product(_focuses(rule, scope), _answers(rule)):
             voice = Voice(rule, samples, sheets_of(kb, rules, rule), answer, outside)
             for given in _givens(rule, focus, scope, profile.subject):
                 sought = [c for c in given if not rule.sort or c != rule.sort.column]
@@ -88,6 +92,10 @@ def _requests(
                     said = list(map(stand_in, facts)) if samples.are_private else facts
                     is_listed = any(f.key == focus and f.kind is Kind.LIST for f in facts)
                     yield rule, voice.sentence(said, query, of_several=is_listed)
+
+
+def _answers(rule: Rule) -> list[Position]:
+    return [rule.answer] if rule.answer else ["last", "first"]
 
 
 def _one_of_each_pattern(rows: Iterable[Row]) -> list[Row]:

@@ -10,6 +10,7 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.profile import Profile
 from nlg_plugin.profile.samples import Samples
 from nlg_plugin.profile.sheet import Sheet, Sheets
+from nlg_plugin.profile.values import fact_of
 from nlg_plugin.query.query import Query, Row
 from nlg_plugin.rules.offering import rule_for_asking, table_scope
 from nlg_plugin.rules.rule import Rule, RuleSet
@@ -62,7 +63,9 @@ class Voice:
         if words.phrases:
             words = words.among([fact.key for fact in facts])
         sheet = None
-        if not rule.brief:
+        if rule.brief:
+            sample = self._by_names_alone(sample)
+        else:
             sheet = self.sheets.of(content) if self.sheets else Sheet.of_facts("", sample.facts)
         return SentenceRequest(
             content,
@@ -77,6 +80,12 @@ class Voice:
             words,
             sheet,
         )
+
+    def _by_names_alone(self, sample: Content) -> Content:
+        """What `check` finds of a keyword rule then holds for every value that a turn gives."""
+        names = self.rule.outside_values(self.samples.profile.columns if self.rule.table else ())
+        facts = (fact_of(f.key, f.key) if f.key in names else f for f in sample.facts)
+        return sample.with_facts(tuple(facts))
 
     def _content(self, facts: list[Fact], query: Query, of_several: bool) -> Content:
         samples, sought, focus = self.samples, query.sought, query.focus

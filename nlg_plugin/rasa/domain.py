@@ -47,6 +47,11 @@ class Domain:
                     logger.error("Could not render %r: %s; correct its template.", name, error)
         return None
 
+    def always_has(self, response: str) -> bool:
+        """Whether a variation fits on every channel and with any slots."""
+        variations = self.responses.get(response, [])
+        return any(v.get("condition") is None and v.get("channel") is None for v in variations)
+
 
 def _pick(variations: list[Variation], turn: Turn) -> Variation | None:
     """In the language that the slot `language` names, where there is a translation."""

@@ -12,6 +12,7 @@ class Brief:
     With `lacks`, which says what to install, the templates could not be read.
     """
 
+    response: str
     words: tuple[str, ...]
     values: tuple[str, ...]
     templates: tuple[PosTemplate, ...] = ()

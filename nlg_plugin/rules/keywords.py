@@ -40,8 +40,8 @@ def read_brief(spec: RuleSpec, node: Node, columns: Sequence[str]) -> Brief | No
         templates += _templates(spec.like, node.at("like"), template_like)
     except MissingTagger as error:
         logger.warning("%s; until then the fallback is served.", node.at("like").error(str(error)))
-        return Brief(tuple(words), tuple(values), lacks=str(error))
-    return Brief(tuple(words), tuple(values), tuple(templates))
+        return Brief(spec.response, tuple(words), tuple(values), lacks=str(error))
+    return Brief(spec.response, tuple(words), tuple(values), tuple(templates))
 
 
 def _templates(

@@ -149,6 +149,8 @@ def _rule(spec: RuleSpec, node: Node, columns: Columns) -> Rule:
         *(spec.focus if spec.aggregate else ()),
         *([sort.column] if sort and not spec.group else ()),
     ]
+    # A confirmation's one value answers no question, and so needs no position.
+    lone = values if len(values) == 1 and (spec.table or spec.columns or spec.answer) else ()
     rule = Rule(
         response=spec.response,
         table=spec.table or "",
@@ -156,7 +158,7 @@ def _rule(spec: RuleSpec, node: Node, columns: Columns) -> Rule:
         flows=tuple(spec.flow),
         constants=tuple(condition for condition in where if isinstance(condition, Condition)),
         holes=tuple(hole for hole in where if isinstance(hole, Hole)),
-        focus=values[0] if len(values) == 1 else asked[-1] if asked else None,
+        focus=lone[0] if lone else asked[-1] if asked else None,
         asked=tuple(spec.focus) if len(asked) > 1 else (),
         group=spec.group,
         as_ids=frozenset(sized),

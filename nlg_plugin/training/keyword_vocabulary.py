@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from nlg_plugin.models.keywords.inflection import regular_form
+from nlg_plugin.models.keywords.inflection import inflected
 from nlg_plugin.models.keywords.tagger import Token, tag_words
 from nlg_plugin.models.keywords.template import NAME_TAGS, TAGS
 from nlg_plugin.models.keywords.vocabulary import RESERVED, Vocabulary
@@ -41,14 +41,14 @@ def learn_vocabulary(sentences: Sequence[Sequence[Token]]) -> Vocabulary:
         word: token.tag for word, [token] in zip(known, tag_words([w] for w in known), strict=True)
     }
     # An inflected form is found through its lemma, so that it can take another form.
-    inflected = {w for (lemma, _), seen in forms.items() for w in seen if w != lemma} - set(lemmas)
+    not_lemmas = {w for (lemma, _), seen in forms.items() for w in seen if w != lemma} - set(lemmas)
     return Vocabulary(
         words=[*dict.fromkeys([*RESERVED, *written, *common])],
         written=[*([] for _ in RESERVED), *_written_tags([tags[word] for word in written])],
         tags_alone={
             w: tag
             for w, tag in alone.items()
-            if w not in inflected or need[w] > tags[w].total() * 2
+            if w not in not_lemmas or need[w] > tags[w].total() * 2
         },
         forms=_irregular(forms),
         classes=_classes(forms, lemmas),
@@ -76,6 +76,6 @@ def _irregular(forms: Mapping[tuple[str, str], Counter[str]]) -> dict[str, dict[
     irregular: dict[str, dict[str, str]] = defaultdict(dict)
     for (lemma, tag), seen in forms.items():
         [(form, _)] = seen.most_common(1)
-        if form != regular_form(lemma, tag):
+        if form != inflected(lemma, tag):
             irregular[lemma][tag] = form
     return dict(irregular)

@@ -2,12 +2,13 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from nlg_plugin.models.keywords.bank import mine, write_bank
 from nlg_plugin.models.keywords.network import Example, KeywordNetwork
-from nlg_plugin.models.keywords.tagger import Token
+from nlg_plugin.models.keywords.tagger import VALUE_NAME, Token, tag_with_values
 from nlg_plugin.models.keywords.template import NAME_TAGS
+from nlg_plugin.models.keywords.values import kind_by_name
 from nlg_plugin.models.keywords.vocabulary import PLACEHOLDER, Keyword, Vocabulary, tag_by_shape
 from nlg_plugin.training import loop
 from nlg_plugin.training.keyword_vocabulary import learn_vocabulary, spelling
@@ -23,21 +24,34 @@ _SURPLUS_KEYWORD = 0.12
 _FUNCTION_KEYWORD = 0.04
 _NUMBER_KEYWORD = 0.6
 _NO_TEMPLATE = 0.08
+_UNKNOWN_KIND = 0.15
+_OTHER_VALUE_TAG = 0.15
+
+_VOICE_WEIGHT = 0.6  # examples in an assistant's voice, for each other one
 
 
 def train(recipe: TextRecipe, out: Path) -> None:
-    texts = read_sentences(recipe.text, recipe.sentences, random.Random(recipe.seed))
+    rng = random.Random(recipe.seed)
+    texts = read_sentences(recipe.text, recipe.sentences, rng)
     with loop.start_accelerator().main_process_first():  # the others read its tags
         sentences = tagged(texts, out)
-    vocabulary = learn_vocabulary(sentences)
+    voice = [*tag_with_values(read_sentences(recipe.voice, None, rng))] if recipe.voice else []
+    # Weights that the run starts from belong to their own vocabulary.
+    start = recipe.start
+    vocabulary = Vocabulary.read(start) if start else learn_vocabulary([*sentences, *voice])
+    vocabulary = replace(vocabulary, has_voice=vocabulary.has_voice or bool(voice))
     vocabulary.write(out)
-    write_bank(mine(sentences), out)
-    usable = [tokens for tokens in sentences if any(token.lemma for token in tokens)]
+    repeats = max(1, round(_VOICE_WEIGHT * len(sentences) / len(voice))) if voice else 0
+    voiced = [(tokens, False) for tokens in sentences] + [(one, True) for one in voice] * repeats
+    usable = [pair for pair in voiced if any(token.lemma for token in pair[0])]
 
     def stream() -> Iterator[list[Example]]:
         rng = random.Random(recipe.seed)
-        for batch in loop.batches(lambda _: list(usable), len, recipe):
-            yield [example(tokens, rng.choice(usable), vocabulary, rng) for tokens in batch]
+        for batch in loop.batches(lambda _: list(usable), lambda pair: len(pair[0]), recipe):
+            yield [
+                replace(example(tokens, rng.choice(usable)[0], vocabulary, rng), as_assistant=ours)
+                for tokens, ours in batch
+            ]
 
     loop.train(lambda _: KeywordNetwork(vocabulary), stream(), recipe, out)
 
@@ -48,8 +62,15 @@ def example(
     """`other` is another sentence, which may lend a surplus keyword."""
     written = len(vocabulary.written)
     keywords: list[Keyword] = []
-    choices = []
-    for token in tokens:
+    choices, tags = [], [token.tag for token in tokens]
+    for at, token in enumerate(tokens):
+        if name := VALUE_NAME.fullmatch(token.text):
+            choices.append(written + len(keywords))
+            kind = kind_by_name("" if rng.random() < _UNKNOWN_KIND else name[1])
+            keywords.append(kind.placeholder(name[1]))
+            if rng.random() < _OTHER_VALUE_TAG:
+                tags[at] = rng.choice(("NNP", "CD", "NN"))
+            continue
         word = vocabulary.ids.get(spelling(token), written)
         if token.lemma:
             is_keyword = word >= written or not keywords or rng.random() > _MISSING_KEYWORD
@@ -63,7 +84,6 @@ def example(
             choices.append(word if word < written else PLACEHOLDER)
     if rng.random() < _SURPLUS_KEYWORD:
         keywords.append(_keyword(rng.choice([t for t in other if t.lemma]), vocabulary, rng))
-    tags = [token.tag for token in tokens]
     return Example(keywords, tags, choices, with_template=rng.random() > _NO_TEMPLATE)
 
 

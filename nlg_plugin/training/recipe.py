@@ -40,6 +40,7 @@ class TextRecipe(Schedule):
 
     text: tuple[Path, ...]
     sentences: int | None = None
+    voice: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from nlg_plugin.models.folder import Manifest
 
 DATA_VARIABLE = "NLG_PLUGIN_DATA"
 
-_OPTIONAL = ("constant_rate", "dropout", "tables")
+_OPTIONAL = ("constant_rate", "dropout", "tables", "voice")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -114,6 +114,7 @@ class _Keywords(_Schedule):
 
     text: OneOrMore[Beside]
     sentences: Count | None = None
+    voice: OneOrMore[Beside] = []
 
 
 class _Focus(_Schedule):

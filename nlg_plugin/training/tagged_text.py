@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import itertools
 import json
 import random
 import sys
@@ -17,9 +18,10 @@ LONGEST_SENTENCE = 24  # in words
 
 
 def read_sentences(paths: Sequence[Path], most: int | None, rng: random.Random) -> list[str]:
-    """In a random order, without repeats."""
+    """In a random order, without repeats. A folder stands for its .txt files."""
     sentences: dict[str, None] = {}
-    for path in paths:
+    files = (sorted(path.glob("*.txt")) if path.is_dir() else [path] for path in paths)
+    for path in itertools.chain(*files):
         opener = gzip.open if path.suffix == ".gz" else open
         try:
             with opener(path, "rt", encoding="utf-8-sig") as lines:
@@ -35,7 +37,7 @@ def read_sentences(paths: Sequence[Path], most: int | None, rng: random.Random) 
         raise NlgError(
             f"{paths[0]} has no line of 2 to {LONGEST_SENTENCE} words; write one sentence a line"
         )
-    return rng.sample(list(sentences), min(len(sentences), most or len(sentences)))
+    return rng.sample(list(sentences), len(sentences))[:most]
 
 
 def tagged(sentences: list[str], folder: Path) -> list[list[Token]]:

@@ -1,7 +1,7 @@
 """Reads the wording file that a team edits and approves. docs/sign-off.md describes it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nlg_plugin.profile.facts import Content, Kind, Plan
@@ -10,6 +10,7 @@ from nlg_plugin.profile.words import Words
 from nlg_plugin.rules.columns import read_frame
 from nlg_plugin.rules.yaml_file import Node, read_yaml
 from nlg_plugin.wording.naming import columns_in
+from nlg_plugin.wording.request import SentenceRequest
 from nlg_plugin.wording.specs import OptionSpec, RowSpec, WordingFile
 
 
@@ -24,6 +25,16 @@ class Shape:
     answer: str | None = None
     several: tuple[str, ...] = ()
     yes_no: tuple[str, ...] = ()
+    response: str | None = None
+    keywords: tuple[str, ...] = ()
+
+    @classmethod
+    def of_request(cls, request: SentenceRequest) -> "Shape":
+        """Two keyword rules may say different things of the same values."""
+        if not (brief := request.brief):
+            return cls.of(request.table, request.content, request.plan)
+        shape = cls.of(request.table, request.sample, request.plan)
+        return replace(shape, response=brief.response, keywords=tuple(sorted(brief.words)))
 
     @classmethod
     def of(cls, table: str, content: Content, plan: Plan | None) -> "Shape":
@@ -39,9 +50,14 @@ class Shape:
             table, keys(*Kind), False, focus, content.pin, keys(Kind.LIST), keys(Kind.YES_NO)
         )
 
+    def of_any_rule(self) -> "Shape":
+        return replace(self, response=None, keywords=())
+
     def fields(self) -> dict[str, object]:
         """As the file spells it."""
         fields = {
+            "response": self.response,
+            "keywords": list(self.keywords),
             "table": self.table,
             "plan" if self.fixed else "states": list(self.states),
             "focus": self.focus,
@@ -73,7 +89,8 @@ class ApprovedWording:
     groups: tuple[Group, ...] = ()
 
     def texts(self, shape: Shape) -> tuple[str, ...]:
-        return self.by_shape.get(shape, ())
+        """An entry that names no response covers every rule that states its columns."""
+        return self.by_shape.get(shape) or self.by_shape.get(shape.of_any_rule(), ())
 
     def words(self, table: str, content: Content) -> Words | None:
         for group in self.groups:
@@ -128,6 +145,8 @@ def read_entries(document: Node) -> Iterator[tuple[Shape, Iterator[str]]]:
             entry.answer,
             tuple(sorted(entry.several)),
             tuple(sorted(entry.yes_no)),
+            entry.response,
+            tuple(sorted(entry.keywords)),
         )
         yield shape, _approved_texts(shape, entry.options, document.at("wordings", at, "options"))
 

@@ -2,39 +2,45 @@
 
 import itertools
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Protocol
 
-from nlg_plugin.english.grammar import words_of
-from nlg_plugin.models.keywords.composition import Model, Pin, compose, request_for
-from nlg_plugin.models.keywords.sentence import Sentence
-from nlg_plugin.models.keywords.vocabulary import Keyword
+from nlg_plugin.models.keywords.composition import Model, in_order, reranked
+from nlg_plugin.models.keywords.inflection import lemmas
+from nlg_plugin.models.keywords.sentence import Request, Sentence
+from nlg_plugin.models.keywords.template import PosTemplate
+from nlg_plugin.models.keywords.values import ValueKind, kind_by_name
 from nlg_plugin.profile.facts import Content, Fact, Kind
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.rules.brief import Brief
+from nlg_plugin.wording import keyword_roles as roles
 from nlg_plugin.wording.attachment import misplaced_label
-from nlg_plugin.wording.keyword_screen import NEGATIONS, UNWANTED_PRONOUNS, keyword_refusal
+from nlg_plugin.wording.keyword_places import PARTICLES, Likeness, PlaceFinder, is_in_plural
+from nlg_plugin.wording.keyword_templates import (
+    bank,
+    in_other_numbers,
+    neighbours,
+    with_values_joined,
+)
 from nlg_plugin.wording.request import Candidate, Draft
 
-_BEAM = 8
-_MOST_CANDIDATES = 60
+_BEAM, _BANK_BEAM = 32, 8
+_MOST_RERANKED, _MOST_OF_BANK = 16, 4  # for each template
+_MOST_JUDGED = 6  # of the bank's templates
+_FLUENCY_WEIGHT = 1.0  # the network knows an assistant's voice, and the language model does not
+_CUE_BONUS = 5.0  # in log-probability
 _ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to the same with values swapped
 
-# The word that the model sees in place of a value, so that it picks the right preposition.
-_STAND_INS = {
-    Kind.DATE: ("monday", "NNP"),
-    Kind.YEAR: ("2013", "CD"),
-    Kind.TIME: ("2:30", "CD"),
-    Kind.ONE: ("one", "CD"),
-    Kind.NUMBER: ("", "CD"),
-    Kind.AMOUNT: ("", "CD"),
-}
-_BY_LABEL = {
-    "monday": {"day", "date", "weekday"},
-    "october": {"month"},
-    "boston": {"city", "town", "country", "location", "place", "origin", "destination", "region"},
+_KINDS = {
+    Kind.DATE: ValueKind.DAY,
+    Kind.YEAR: ValueKind.YEAR,
+    Kind.TIME: ValueKind.TIME,
+    Kind.ONE: ValueKind.COUNT,
+    Kind.NUMBER: ValueKind.COUNT,
+    Kind.AMOUNT: ValueKind.MEASURE,
 }
 
 
@@ -45,71 +51,195 @@ class RoleJudge(Protocol):
 
 
 class KeywordDrafter:
-    def __init__(self, model: Model, judge: RoleJudge) -> None:
-        self.model, self.judge = model, judge
+    """`load_judge` is called only for a rule with a table."""
+
+    def __init__(
+        self, model: Model, likeness: Likeness, load_judge: Callable[[], RoleJudge]
+    ) -> None:
+        self.model, self.likeness, self.load_judge = model, likeness, load_judge
         self._lock = threading.Lock()
         self.draft = lru_cache(maxsize=1024)(self._draft)
 
     def _draft(self, brief: Brief, content: Content, variety: int) -> Draft:
-        """A listed template that cannot put the answer in its place is the second choice."""
-        values = {_placeholder(fact): index for index, fact in enumerate(content.facts)}
-        request = request_for([*map(self.model.vocabulary.keyword, brief.words), *values])
-        facts = {at: values[k] for at, k in enumerate(request.keywords) if k in values}
-        negations = {at for at, k in enumerate(request.keywords) if k.text in NEGATIONS}
-        shown = {word for template in brief.templates for word in template.example}
-        # With no template from the rule, nobody has said that anything goes anywhere.
-        banned = UNWANTED_PRONOUNS - shown | (set() if brief.templates else {"to", "from"})
-        request = replace(request, required=request.required | negations, banned=banned)
-        pins = [Pin(at, content.pin) for at in facts if facts[at] == content.focus and content.pin]
-        drawn: list[Candidate] = []
         with self._lock:
-            for pin in [*pins, None] if brief.templates or not pins else pins:
-                sentences = compose(self.model, request, brief.templates, pin, _BEAM)
-                for sentence in sentences[:_MOST_CANDIDATES]:
-                    frame = _frame(sentence, facts)
-                    refusal = (
-                        keyword_refusal(sentence, request, shown, self.model.vocabulary)
-                        or misplaced_label(frame, content)
-                        or self._doubt(frame, content, from_bank=not brief.templates)
-                    )
-                    drawn.append(Candidate(frame, refusal, sentence.score))
-                    if len({c.frame for c in drawn if not c.refusal}) == variety:
-                        break
-                if frames := tuple(dict.fromkeys(c.frame for c in drawn if not c.refusal)):
-                    return Draft(frames, tuple(drawn))
-        return Draft((), tuple(drawn))
+            try:
+                return _Drafting(self, brief, content).draft(variety)
+            finally:
+                self.model.fluency.rest()
 
-    def _doubt(self, frame: Frame, content: Content, *, from_bank: bool) -> str | None:
-        """The model cannot tell two names apart, so it cannot know who did what to whom."""
-        tags = [_placeholder(content.facts[index]).tag for index in frame.plan]
-        rivals = []
-        for a, b in itertools.combinations(range(len(tags)), 2):
-            if tags[a] == tags[b] and not (b == a + 1 and frame.words[b] == " and "):
-                plan = list(frame.plan)
-                plan[a], plan[b] = plan[b], plan[a]
-                rivals.append(Frame(frame.words, tuple(plan)))
-        if not rivals and not (from_bank and len(tags) > 1):  # nobody chose a bank's template
+
+@dataclass(frozen=True)
+class _Outcome:
+    """A template's sentences of the best reading, best first, and the `rivals` that are as good."""
+
+    sentences: list[Sentence]
+    rivals: list[Sentence]
+
+
+class _Drafting:
+    """The work on one rule's sentence."""
+
+    def __init__(self, drafter: KeywordDrafter, brief: Brief, content: Content) -> None:
+        self._drafter, self._model = drafter, drafter.model
+        self._brief, self._content, self._is_own = brief, content, bool(brief.templates)
+        placeholders = [_kind(fact).placeholder(fact.key) for fact in content.facts]
+        vocabulary, words = self._model.vocabulary, itertools.chain(*map(_parts, brief.words))
+        self._keywords = in_order([*map(vocabulary.keyword, words), *placeholders])
+        self._facts = {self._keywords.index(one): at for at, one in enumerate(placeholders)}
+        self._values = {
+            index: roles.Value(content.facts[at].label, _kind(content.facts[at]))
+            for index, at in self._facts.items()
+        }
+        kinds = {index: value.kind for index, value in self._values.items()}
+        self._finder = PlaceFinder(self._keywords, kinds, vocabulary, drafter.likeness)
+        self._weighed: list[Candidate] = []
+
+    def draft(self, variety: int) -> Draft:
+        """A template that cannot put the answer in its place is the second choice."""
+        if own := [*map(with_values_joined, self._brief.templates)]:
+            outcomes = self._outcomes([[one] for one in own])
+            outcomes = outcomes or self._outcomes([neighbours(one) for one in own])
+        else:
+            outcomes = self._outcomes([[one, *neighbours(one)] for one in bank()])
+        outcomes.sort(
+            key=lambda one: (not self._keeps_pin(one.sentences[0]), -one.sentences[0].score)
+        )
+        # The developer's templates all say one thing, but the bank's do not.
+        usable = outcomes if self._is_own else outcomes[:1]
+        if settled := [outcome for outcome in usable if not outcome.rivals]:
+            fitting = [one for one in settled if self._keeps_pin(one.sentences[0])] or settled
+            firsts = [outcome.sentences[0] for outcome in fitting]
+            others = [one for outcome in fitting for one in outcome.sentences[1:]]
+            frames = dict.fromkeys(map(self._frame, [*firsts, *others]))
+            return Draft(tuple(frames)[:variety], tuple(self._weighed))
+        readings = [outcomes[0].sentences[0], *outcomes[0].rivals] if outcomes else []
+        frames = dict.fromkeys(map(self._frame, readings))
+        weighed = (
+            replace(one, refusal="leaves the roles open") if one.frame in frames else one
+            for one in self._weighed
+        )
+        return Draft((), tuple(weighed), readings=tuple(frames))
+
+    def _outcomes(self, families: list[list[PosTemplate]]) -> list[_Outcome]:
+        """One for each family of templates that gives a sentence."""
+        found = [sentences for family in families if (sentences := self._sentences(family))]
+        if not self._is_own:
+            found.sort(key=lambda some: (not any(map(self._keeps_pin, some)), -some[0].score))
+            del found[_MOST_JUDGED:]
+        return [self._outcome(accepted) for accepted in map(self._accepted, found) if accepted]
+
+    def _sentences(self, family: list[PosTemplate]) -> list[Sentence]:
+        """Those that say every keyword, best first."""
+        has_plural = any(map(is_in_plural, self._keywords))
+        requests = [
+            Request(self._keywords, template, places)
+            for one in family
+            for template in (one, *in_other_numbers(one, has_plural=has_plural))
+            if (places := self._finder.places(template, is_own=self._is_own))
+        ]
+        whole = [
+            replace(one, score=one.score + _CUE_BONUS * roles.cues(one, self._values))
+            for some in self._model.sentences(requests, _BEAM if self._is_own else _BANK_BEAM)
+            for one in some
+            if len(one.said()) == len(self._keywords) and not roles.acts_on_itself(one)
+        ]
+        whole.sort(key=lambda sentence: -sentence.score)
+        # Some of each reading, so that no likely one is crowded out by another's variants.
+        firsts: list[Sentence] = []
+        for sentence in whole:
+            if all(roles.differ(sentence, first) for first in firsts):
+                firsts.append(sentence)
+        most = _MOST_RERANKED if self._is_own else _MOST_OF_BANK
+        kept = list(dict.fromkeys([*whole[: most // 2], *firsts[: most // 2]]))
+        return reranked(self._model, kept, list(map(self._with_samples, kept)), _FLUENCY_WEIGHT)
+
+    def _accepted(self, sentences: list[Sentence]) -> list[Sentence]:
+        accepted = []
+        for sentence in sentences:
+            frame = self._frame(sentence)
+            refusal = misplaced_label(frame, self._content) or self._doubt(sentence)
+            self._weighed.append(Candidate(frame, refusal, sentence.score))
+            accepted += [] if refusal else [sentence]
+        return accepted
+
+    def _outcome(self, sentences: list[Sentence]) -> _Outcome:
+        best, *others = sentences
+        rivals = [] if self._content.table else self._open_swaps(best)
+        rivals += roles.rivals(best, others, self._values)
+        same = [one for one in others if not roles.differ(one, best)]
+        return _Outcome([best, *(one for one in same if roles.is_near(best, one))], rivals)
+
+    def _open_swaps(self, sentence: Sentence) -> list[Sentence]:
+        """The models cannot tell two names apart, so only the rule's own words can."""
+        shown = {word for template in self._brief.templates for word in template.example}
+        own = roles.cues(sentence, self._values)
+        return [
+            swapped
+            for swapped, is_alike in roles.swaps(sentence, self._values)
+            if is_alike
+            and roles.cues(swapped, self._values) >= own
+            and not misplaced_label(self._frame(swapped), self._content)
+            and not any(
+                a != b and a.text.lower() in shown
+                for a, b in zip(sentence.words, swapped.words, strict=True)
+            )
+        ]
+
+    def _doubt(self, sentence: Sentence) -> str | None:
+        """Of a table's columns, the judge knows which does what."""
+        if not self._content.table or len(self._values) < 2:
             return None
-        own, *others = self.judge.beliefs(content, [frame, *rivals])
-        if own < self.judge.threshold or own < max(others, default=0) + _ROLE_MARGIN:
+        swapped = [one for one, _ in roles.swaps(sentence, self._values)]
+        tags = self._value_tags(sentence)
+        rivals = [one for one in swapped if self._value_tags(one) == tags]
+        if not rivals and self._is_own:  # nobody chose a template of the bank
+            return None
+        judge = self._drafter.load_judge()
+        own, *others = judge.beliefs(self._content, [*map(self._frame, [sentence, *rivals])])
+        if own < judge.threshold or own < max(others, default=0) + _ROLE_MARGIN:
             return f"the judge cannot tell that each value has its own role ({own:.2f})"
         return None
 
+    def _value_tags(self, sentence: Sentence) -> list[str]:
+        said = (word.keyword for word in sentence.words)
+        return [self._values[index].kind.tag for index in said if index in self._values]
 
-def _placeholder(fact: Fact) -> Keyword:
-    label = set(words_of(fact.label)[-1:])
-    by_label = next((word for word, labels in _BY_LABEL.items() if labels & label), "")
-    lemma, tag = _STAND_INS.get(fact.kind, (by_label, "NNP"))
-    return Keyword(lemma, tag, f"{{{fact.key}}}", verbatim=True)
+    def _keeps_pin(self, sentence: Sentence) -> bool:
+        frame, pin = self._frame(sentence), self._content.pin
+        beyond = frame.words[0 if pin == "first" else -1]
+        return pin is None or (self._content.keeps_pin(frame.plan) and len(beyond) < 2)
+
+    def _with_samples(self, sentence: Sentence) -> str:
+        """Values of one kind get their samples by position, so that no order is favoured."""
+        seen, words = Counter[tuple[str, str]](), list(sentence.words)
+        for at, word in enumerate(words):
+            if word.keyword in self._values:
+                kind = self._values[word.keyword].kind
+                is_number = kind is ValueKind.UNKNOWN and word.tag == "CD"
+                samples = (ValueKind.COUNT if is_number else kind).samples
+                words[at] = replace(word, text=samples[seen[samples] % len(samples)])
+                seen[samples] += 1
+        return str(replace(sentence, words=tuple(words)))
+
+    def _frame(self, sentence: Sentence) -> Frame:
+        words, plan = [""], []
+        for word, piece in zip(sentence.words, sentence.pieces(), strict=True):
+            if word.keyword in self._facts:
+                words[-1] += piece.removesuffix(word.text)
+                words.append("")
+                plan.append(self._facts[word.keyword])
+            else:
+                words[-1] += piece
+        return Frame(tuple(words), tuple(plan))
 
 
-def _frame(sentence: Sentence, facts: Mapping[int, int]) -> Frame:
-    words, plan = [""], []
-    for word, piece in zip(sentence.words, sentence.pieces(), strict=True):
-        if word.keyword is not None and word.keyword in facts:
-            words[-1] += piece.removesuffix(word.text)
-            words.append("")
-            plan.append(facts[word.keyword])
-        else:
-            words[-1] += piece
-    return Frame(tuple(words), tuple(plan))
+def _parts(keyword: str) -> list[str]:
+    """ "Log out" is a verb and its particle, which take a place each."""
+    verb, _, particle = keyword.partition(" ")
+    return [verb, particle] if particle in PARTICLES and "V" in lemmas(verb) else [keyword]
+
+
+def _kind(fact: Fact) -> ValueKind:
+    named = kind_by_name(fact.label)
+    is_size = fact.kind in (Kind.ONE, Kind.NUMBER, Kind.AMOUNT)
+    return named if is_size and named.tag == "CD" else _KINDS.get(fact.kind, named)

@@ -39,6 +39,11 @@ class SentenceRequest:
         return self.sample, self.plan, self.variety, self.brief, self.words, self.sheet
 
     @property
+    def is_keywords_alone(self) -> bool:
+        """Without a table, the grammar has nothing to build a sentence from."""
+        return self.brief is not None and not self.table
+
+    @property
     def is_draftable(self) -> bool:
         """A POS template has no place for an empty cell, nor for "not"."""
         if not self.brief:
@@ -64,9 +69,11 @@ class Candidate:
 class Draft:
     """`frames` are the wordings to serve, best first. `candidates` are all that were weighed.
 
-    It `is_by_label` when no phrase for any of its facts was trusted.
+    It `is_by_label` when no phrase for any of its facts was trusted. `readings` are what
+    keywords could mean, where they leave that open.
     """
 
     frames: tuple[Frame, ...]
     candidates: tuple[Candidate, ...]
     is_by_label: bool = False
+    readings: tuple[Frame, ...] = ()

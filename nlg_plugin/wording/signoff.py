@@ -20,7 +20,7 @@ from nlg_plugin.wording.naming import columns_in, noun_of
 from nlg_plugin.wording.request import SentenceRequest
 from nlg_plugin.wording.specs import WordingFile
 from nlg_plugin.wording.statements import fitted
-from nlg_plugin.wording.writer import Writer, plain_frames
+from nlg_plugin.wording.writer import Writer, by_grammar
 
 _NEW_FILE = f"""\
 # Read each line, edit it if you like, and set `approved: true` on those that the bot may say.
@@ -38,7 +38,8 @@ def draft(path: Path, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
     """Add what the file lacks, and return how many phrases and sentences that is. Edits stay."""
     file = read_yaml(path) if path.exists() else Node(YAML().load(_NEW_FILE), path, 1, "the file")
     known, document, added = {shape for shape, _ in read_entries(file)}, file.value, 0
-    needs = [(s, r) for s, r in needs if s not in known and not Writer().settled(r)]
+    needs = [(s, r) for s, r in needs if known.isdisjoint({s, s.of_any_rule()})]
+    needs = [(s, r) for s, r in needs if not Writer().settled(r)]
     if by_phrase:
         for requests in _by_group(needs):
             added += _add_phrases(file, requests, writer)
@@ -134,9 +135,11 @@ def _has_stock(request: SentenceRequest, writer: Writer) -> bool:
 
 def _entry(shape: Shape, request: SentenceRequest, writer: Writer) -> CommentedMap:
     drafted = writer.draft(request)
-    authors = {f: request.model for f in (drafted.frames if drafted else ()) if not f.silent}
-    unphrased = replace(request, words=replace(request.words, phrases={}))
-    authors.setdefault(plain_frames(unphrased)[0], "plain")
+    frames = (*drafted.frames, *drafted.readings) if drafted else ()
+    authors = {frame: request.model for frame in frames if not frame.silent}
+    if not request.is_keywords_alone:
+        unphrased = replace(request, words=replace(request.words, phrases={}))
+        authors.setdefault(by_grammar(unphrased).frames[0], "plain")
     entry = CommentedMap({key: _inline(value) for key, value in shape.fields().items()})
     entry["options"] = [_option(frame, request.content.facts, by) for frame, by in authors.items()]
     return entry

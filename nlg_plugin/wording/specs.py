@@ -17,7 +17,9 @@ class OptionSpec(Spec):
 
 
 class EntrySpec(Spec):
-    table: Text
+    table: Text = ""
+    response: Text | None = None
+    keywords: list[Text] = []
     options: list[OptionSpec]
     states: list[Text] = []
     plan: list[Text] = []
@@ -28,7 +30,10 @@ class EntrySpec(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if len(self.model_fields_set & {"plan", "states"}) != 1:
+        if not (self.table or self.response):
+            raise fault("an entry needs `table` or `response`, as it was drafted")
+        orders = len(self.model_fields_set & {"plan", "states"})
+        if orders > 1 or not (orders or self.response):
             raise fault("an entry needs one of `states` and `plan`, as it was drafted")
         if self.focus and self.focus not in self.states:
             raise fault(

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.query.trace import Attempt, Trace
@@ -40,9 +39,7 @@ class Writer:
         """The reply, if people have written or approved all of its words."""
         if request.prefers_template and request.template:
             return request.template
-        if self.approved.by_shape and (
-            texts := self.approved.texts(Shape.of(request.table, request.content, request.plan))
-        ):
+        if self.approved.by_shape and (texts := self.approved.texts(Shape.of_request(request))):
             keys = [fact.key for fact in request.content.facts]
             frames = [Frame.parse(text, keys) for text in texts]
             return _reply(frames, request, "approved", Trace())
@@ -92,22 +89,14 @@ def by_grammar(request: SentenceRequest) -> Composition:
     return compose(content, words, said, bool(request.plan))
 
 
-def plain_frames(request: SentenceRequest) -> tuple[Frame, ...]:
-    """Keywords without a table give nothing to build a sentence from: "Table, book: {day}."."""
-    if not request.brief or request.table:
-        return by_grammar(request).frames
-    words, count = request.brief.words, len(request.content.facts)
-    head = capitalize(", ".join(words)) + (": " if words and count else "")
-    between = [head, *[", "] * (count - 1), "."] if count else [head + "."]
-    return (Frame(tuple(between), tuple(range(count))),)
-
-
 def _fallback(request: SentenceRequest, whole: SentenceRequest, trace: Trace) -> Reply:
     own = request.words
     has_own = not request.brief and bool(own.phrases or own.name)
     if request.template and not (has_own and own.phrases):
         return replace(request.template, trace=trace)
-    return _reply(plain_frames(whole), request, "template" if has_own else "plain", trace)
+    if request.is_keywords_alone:
+        return Reply("", "plain", trace=trace)
+    return _reply(by_grammar(whole).frames, request, "template" if has_own else "plain", trace)
 
 
 def _reply(

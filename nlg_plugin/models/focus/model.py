@@ -59,6 +59,11 @@ class FocusModel:
     def knows(self, word: str) -> bool:
         return self._vectors.rank(word) is not None
 
+    def likeness(self, word: str, other: str) -> float:
+        """The cosine of their vectors, or 0 if one is unknown."""
+        first, second = self._vectors.of([word, other])
+        return float(first @ second)
+
     def beliefs(self, query: Query) -> Array:
         """One for each column, then one that the question asks for none of them."""
         batch = Features(*(part[None] for part in features(query, self._vectors)))

@@ -32,6 +32,7 @@ class Example:
     tags: Sequence[str]
     choices: Sequence[int]
     with_template: bool = True
+    as_assistant: bool = False
 
 
 class Encoded(NamedTuple):
@@ -171,7 +172,8 @@ class KeywordNetwork(nn.Module):
         choices = padded(rows, PLACEHOLDER, device)
         indices = self.written + torch.arange(encoded.present.shape[1], device=device)
         said = (choices[..., None] == indices).long()
-        previous = nn.functional.pad(choices[:, :-1], (1, 0), value=END)
+        starts = [[self.vocabulary.start(as_assistant=example.as_assistant)] for example in batch]
+        previous = torch.cat([choices.new_tensor(starts), choices[:, :-1]], 1)
         decoded = self.decode(encoded, slice(None), previous, said.cumsum(1) > said, None)
 
         def of(logits: Tensor, targets: Tensor) -> Tensor:

@@ -11,12 +11,14 @@ from nlg_plugin.models.keywords.template import TAGS
 from nlg_plugin.models.keywords.vocabulary import END, PLACEHOLDER
 
 # Added to a choice's log-probability.
-KEYWORD_BONUS = 1.0
+_KEYWORD_BONUS = 4.0
 _UNATTESTED_COST = 4.0  # for a noun as a verb, say, where the corpus never has it so
-_REQUIRED_BONUS = 12.0
+_VERBATIM_BONUS = 12.0
 _EXAMPLE_BONUS = 3.0  # for the function word that the example sentence has in that place
 # The corpus is mostly about "I", but a reply is for "you".
 _PREFERRED = {"you": 1.0, "your": 1.0, "it": 0.5, "we": 0.5}
+
+_LEAST_ALLOWED = -12.0  # the log-probability of what a place allows and the network would not write
 
 _LONGEST_FREE = 26  # words of a sentence that has no template
 _EXAMPLE_TAGS = ("PRP", "PRP$", "DT", "IN", "MD", "CC", "RB", "WP", "WRB", "WDT")
@@ -36,14 +38,20 @@ def search(network: KeywordNetwork, requests: Sequence[Request], beam: int) -> l
     rows, length = encoded.tags.shape
     keywords, device = encoded.present.shape[1], encoded.tags.device
     width = network.written + keywords
-    biases = torch.stack([_bias(network, r, length, width) for r in requests]).to(device)
+    biases = torch.stack(
+        [(_bias_of_places if r.places else _bias)(network, r, length, width) for r in requests]
+    ).to(device)
+    floors = torch.full((len(requests), width), IMPOSSIBLE, device=device)
+    floors[[bool(request.places) for request in requests], : network.written] = _LEAST_ALLOWED
+    floors = floors.repeat_interleave(beam, 0)
     lengths = torch.tensor(list(map(len, tags)), device=device).repeat_interleave(beam)
     only_end = torch.full((width,), IMPOSSIBLE, device=device)
     only_end[END] = 0
 
     scores = torch.full((len(requests), beam), IMPOSSIBLE, device=device)
     scores[:, 0] = 0
-    previous = torch.full((rows, 1), END, device=device)
+    starts = [[network.vocabulary.start(as_assistant=bool(r.places))] for r in requests]
+    previous = torch.tensor(starts, device=device).repeat_interleave(beam, 0)
     used = torch.zeros((rows, 1, keywords), dtype=torch.bool, device=device)
     trail = torch.zeros((rows, 0, 4), device=device)  # choice, tag, attended keyword, its weight
     first_rows = torch.arange(0, rows, beam, device=device)[:, None]
@@ -53,7 +61,8 @@ def search(network: KeywordNetwork, requests: Sequence[Request], beam: int) -> l
         if finished.all():
             break
         decoded = network.decode(encoded, slice(at, at + 1), previous, used, state)
-        steps = decoded.logits[:, 0].log_softmax(-1) + biases[:, at].repeat_interleave(beam, 0)
+        steps = decoded.logits[:, 0].log_softmax(-1).maximum(floors)
+        steps += biases[:, at].repeat_interleave(beam, 0)
         steps[finished] = only_end
         scores, best = (scores.view(-1, 1) + steps).view(len(requests), -1).topk(beam)
         parents, previous = (first_rows + best // width).view(-1), (best % width).view(-1, 1)
@@ -85,13 +94,11 @@ def _bias(network: KeywordNetwork, request: Request, length: int, width: int) ->
     for word, bonus in _PREFERRED.items():
         if vocabulary.ids.get(word, written) < written:
             bias[:, vocabulary.ids[word]] = bonus
-    banned = (vocabulary.ids.get(word, written) for word in request.banned)
-    bias[:, [PLACEHOLDER, *(word for word in banned if word < written)]] = IMPOSSIBLE
+    bias[:, PLACEHOLDER] = IMPOSSIBLE
     for index, keyword in enumerate(request.keywords):
-        bias[:, written + index] = _REQUIRED_BONUS if index in request.required else KEYWORD_BONUS
+        bias[:, written + index] = _VERBATIM_BONUS if keyword.verbatim else _KEYWORD_BONUS
         for at, tag in enumerate(template.tags if template else ()):
-            elsewhere = index in request.pinned.values() and request.pinned.get(at) != index
-            if elsewhere or not vocabulary.fits(keyword, tag):
+            if not vocabulary.fits(keyword, tag):
                 bias[at, written + index] = IMPOSSIBLE
             elif not vocabulary.attests(keyword, tag):
                 bias[at, written + index] -= _UNATTESTED_COST
@@ -101,11 +108,22 @@ def _bias(network: KeywordNetwork, request: Request, length: int, width: int) ->
         choice = vocabulary.ids.get("a" if word == "an" else word, written)
         if tag in _EXAMPLE_TAGS and choice < written:
             bias[at, choice] += _EXAMPLE_BONUS
-    forced = {at: written + index for at, index in request.pinned.items()}
-    if template.ending and vocabulary.ids.get(template.ending, written) < written:
-        forced[len(template.tags) - 1] = vocabulary.ids[template.ending]
-    for at, choice in forced.items():
-        bias[at, torch.arange(width) != choice] = IMPOSSIBLE
+    if template.ending and (ending := vocabulary.ids.get(template.ending, written)) < written:
+        bias[len(template.tags) - 1, torch.arange(width) != ending] = IMPOSSIBLE
+    return bias
+
+
+def _bias_of_places(network: KeywordNetwork, request: Request, length: int, width: int) -> Tensor:
+    """An example's word that the network lacks is chosen as the placeholder."""
+    bias = torch.full((length, width), IMPOSSIBLE)
+    for at, place in enumerate(request.places):
+        for word, bonus in place.words.items():
+            if (choice := network.vocabulary.ids.get(word, network.written)) < network.written:
+                bias[at, choice] = bonus
+            elif request.template and word in request.template.example[at : at + 1]:
+                bias[at, PLACEHOLDER] = bonus
+        for index, bonus in place.keywords.items():
+            bias[at, network.written + index] = bonus
     return bias
 
 
@@ -117,7 +135,9 @@ def _words(
         if choice == END:
             break
         tag, index = TAGS[int(tag_id)], int(choice) - network.written
-        if index < 0:
+        if choice == PLACEHOLDER and request.template:
+            text, keyword, verbatim = request.template.example[len(words)], None, False
+        elif index < 0:
             text, keyword, verbatim = vocabulary.words[int(choice)], None, False
         else:
             source = request.keywords[index]

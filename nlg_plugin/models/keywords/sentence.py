@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from nlg_plugin.english.grammar import article, capitalize
 from nlg_plugin.models.keywords.template import PosTemplate
@@ -10,18 +10,26 @@ from nlg_plugin.models.keywords.vocabulary import Keyword
 
 _CLINGS_LEFT = re.compile(r"[.,;:!?%)\]]+|n't|'(s|m|d|re|ve|ll)?|na|ta")
 _TAKES_NT = re.compile(r"is|are|was|were|do|does|did|ha[sd]|have|ca|wo|ai|must|(c|w|sh)ould")
+# The tagger splits "can't" and "gonna", and the first half is no word by itself.
+_CLIPPED = {("ca", "not"): "n't", ("wo", "not"): "n't", ("wan", "to"): "na", ("gon", "to"): "na"}
 _CLINGS_RIGHT = ("(", "[", "$")
 
 
 @dataclass(frozen=True)
+class Place:
+    """The words and keywords that may stand at one place, each with a bonus to its score."""
+
+    words: Mapping[str, float]
+    keywords: Mapping[int, float]
+
+
+@dataclass(frozen=True)
 class Request:
-    """`pinned` maps a place in the template to its keyword. `required` keywords must be said."""
+    """With `places`, one for each tag, it is a reply: an assistant says only what they allow."""
 
     keywords: tuple[Keyword, ...]
     template: PosTemplate | None
-    required: frozenset[int] = frozenset()
-    pinned: Mapping[int, int] = field(default_factory=dict)
-    banned: frozenset[str] = frozenset()
+    places: tuple[Place, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class Sentence:
                 texts[at] = "I"
             elif word.text == "n't" and not (at and _TAKES_NT.fullmatch(texts[at - 1])):
                 texts[at] = "not"
+            elif at and (rest := _CLIPPED.get((texts[at - 1], word.text))):
+                texts[at] = rest
         return texts
 
     def pieces(self) -> list[str]:

@@ -1,14 +1,20 @@
 """spaCy's tagger. Only `like:`, training and evaluation need it."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.models.keywords.template import TAGS, PosTemplate
+from nlg_plugin.models.keywords.values import kind_by_name
+
+VALUE_NAME = re.compile(r"\{([^{}]+)\}")
 
 _MODEL = "en_core_web_sm"
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
+_STAND_INS = {"NNP": "Zorbo", "CD": "7719"}  # for a value. Each is one token
+_STAND_IN = re.compile("|".join(_STAND_INS.values()))
 
 
 class MissingTagger(NlgError):
@@ -27,6 +33,16 @@ def tag_texts(texts: Iterable[str]) -> Iterator[list[Token]]:
     return map(_tokens, _pipeline().pipe(texts, batch_size=256))
 
 
+def tag_with_values(texts: Sequence[str]) -> Iterator[list[Token]]:
+    """A name in braces is one token, with the tag of its kind of value."""
+    filled = (VALUE_NAME.sub(lambda m: _STAND_INS[kind_by_name(m[1]).tag], t) for t in texts)
+    for text, tokens in zip(texts, tag_texts(filled), strict=True):
+        places = (at for at, token in enumerate(tokens) if _STAND_IN.search(token.text))
+        for at, name in zip(places, VALUE_NAME.findall(text), strict=False):
+            tokens[at] = Token(f"{{{name}}}", kind_by_name(name).tag, "")
+        yield tokens
+
+
 def tag_words(sentences: Iterable[list[str]]) -> Iterator[list[Token]]:
     """For text that is split into words already."""
     nlp = _pipeline()
@@ -36,7 +52,9 @@ def tag_words(sentences: Iterable[list[str]]) -> Iterator[list[Token]]:
 
 
 def template_like(sentence: str) -> PosTemplate:
-    [tokens] = tag_texts([" ".join(sentence.replace("’", "'").split())])
+    text = " ".join(sentence.replace("’", "'").split())
+    # The tagger would take the full stop of "seat 14C." for an abbreviation's.
+    [tokens] = tag_with_values([re.sub(r"(?<=[A-Z])\.$|(?<=\.m)\.$", " .", text)])
     ending = tokens[-1].text if tokens and tokens[-1].text in (".", "?", "!") else None
     return PosTemplate(tuple(t.tag for t in tokens), ending, tuple(t.text.lower() for t in tokens))
 

@@ -12,7 +12,7 @@ NAME_TAGS = ("NNP", "NNPS")
 MOST_WORDS = 40
 
 _ENDINGS = ("?", "!")
-_FINITE = ("MD", "VBZ", "VBP", "VBD")
+FINITE_TAGS = ("MD", "VBZ", "VBP", "VBD")
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,6 @@ def _asks(tags: list[str]) -> bool:
     """A verb before its subject, or a question word before a verb. "What a day" is neither."""
     first, second, *_ = [*tags, "", ""]
     if first in ("WP", "WRB", "WDT", "WP$"):
-        verb = next((at for at, tag in enumerate(tags) if tag in _FINITE), 0)
+        verb = next((at for at, tag in enumerate(tags) if tag in FINITE_TAGS), 0)
         return verb > 0 and not {"PRP", "DT", *NAME_TAGS} & set(tags[:verb])
-    return first in _FINITE and second in ("PRP", "EX", "DT", "PRP$", *NAME_TAGS)
+    return first in FINITE_TAGS and second in ("PRP", "EX", "DT", "PRP$", *NAME_TAGS)

@@ -1,0 +1,96 @@
+"""The kinds of value that a keyword in braces can stand for. The models see only the kind."""
+
+import re
+from enum import Enum
+
+from nlg_plugin.english.grammar import is_plural, singular, words_of
+from nlg_plugin.models.keywords.vocabulary import Keyword
+
+
+class ValueKind(Enum):
+    """The word and tag that the network sees, and two values for the language model to read."""
+
+    DAY = "monday", "NNP", ("Monday", "Friday")
+    MONTH = "october", "NNP", ("October", "March")
+    YEAR = "2013", "CD", ("2013", "2019")
+    TIME = "2:30", "CD", ("7pm", "9pm")
+    DURATION = "hour", "CD", ("two hours", "ten minutes")
+    MONEY = "dollar", "CD", ("$25", "$40")
+    MEASURE = "percent", "CD", ("20%", "35%")
+    COUNT = "three", "CD", ("4", "6")
+    CODE = "number", "CD", ("482", "917")
+    CONTACT = "mail", "NNP", ("ann@example.com", "bob@example.com")
+    PLACE = "boston", "NNP", ("Boston", "Denver")
+    PERSON = "tom", "NNP", ("Alex", "Maria")
+    THING = "thing", "NNP", ("Nova", "Atlas")
+    UNKNOWN = "", "NNP", ("Nova", "Atlas")
+
+    def __init__(self, lemma: str, tag: str, samples: tuple[str, str]) -> None:
+        self.lemma, self.tag, self.samples = lemma, tag, samples
+
+    def placeholder(self, name: str) -> Keyword:
+        return Keyword(self.lemma, self.tag, f"{{{name}}}", verbatim=True)
+
+
+_HEADS = {
+    ValueKind.DAY: "day date weekday deadline birthday dob expiry due checkin checkout when",
+    ValueKind.MONTH: "month",
+    ValueKind.YEAR: "year",
+    ValueKind.TIME: "time hour eta slot",
+    ValueKind.DURATION: "duration wait delay period term runtime",
+    ValueKind.MONEY: "amount price total balance fee cost fare charge limit refund deposit salary "
+    "budget premium rent fine tip payment credit bill sum subtotal money value",
+    ValueKind.MEASURE: "percent percentage discount rate weight distance temperature speed usage "
+    "height length width data",
+    ValueKind.COUNT: "count quantity qty n num party people age score rating population stock",
+    ValueKind.CODE: "id number no code reference ref pin otp digit gate room seat platform floor "
+    "row screen version position extension order ticket invoice flight terminal table postcode zip",
+    ValueKind.CONTACT: "email phone url link website mobile",
+    ValueKind.PLACE: "city town country location place origin destination region address street "
+    "road station airport port area branch store shop hotel restaurant venue clinic hospital "
+    "pharmacy building office museum park capital state",
+    ValueKind.PERSON: "name first last full person user username customer client agent driver "
+    "doctor dentist interviewer instructor tutor nurse "
+    "manager owner author director actor artist teacher sender recipient payee caller employee "
+    "player founder stylist therapist technician engineer host guest patient friend colleague "
+    "contact seller buyer winner trainer adviser advisor courier passenger",
+    ValueKind.THING: "product item dish plan film movie title book song album event course model "
+    "service project task topic subject device medication medicine package account game show",
+}
+_KINDS = {head: kind for kind, heads in _HEADS.items() for head in heads.split()}
+MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+_SPELLINGS = {
+    ValueKind.DAY: rf"(mon|tues|wednes|thurs|fri|satur|sun)day|({MONTHS}) \d.*|\d.* ({MONTHS})",
+    ValueKind.MONTH: MONTHS,
+    ValueKind.YEAR: r"(19|20)\d\d",
+    ValueKind.TIME: r"\d\d?([:.]\d\d)? ?[ap]\.?m\.?|\d\d?:\d\d|noon|midnight",
+    ValueKind.MONEY: r"[$£€] ?[\d.,]+",
+    ValueKind.MEASURE: r"[\d.]+ ?%",
+    ValueKind.CONTACT: r"\S+@\S+|\S+\.(com|org|net)\S*|\d{3}-[\d-]{4,}",
+    ValueKind.COUNT: r"\d\d?|[\d,]+,\d{3}|one|two|three|four|five|six|seven|eight|nine|ten",
+    ValueKind.CODE: r"#? ?\S*\d\S*",
+}
+
+
+def kind_by_name(name: str) -> ValueKind:
+    """Of a slot or column such as "start_date", "hotel name" or "nights"."""
+    words = words_of(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    if len(words) > 1 and words[-1] == "name":
+        owner = _KINDS.get(words[-2], ValueKind.UNKNOWN)
+        return owner if owner.tag == "NNP" else ValueKind.UNKNOWN
+    if {*words} & {"phone", "email"}:
+        return ValueKind.CONTACT
+    if words[:2] == ["number", "of"] or words[:1] in (["num"], ["n"]):
+        return ValueKind.COUNT
+    for word in reversed(words):
+        if is_plural(word):
+            return ValueKind.CODE if singular(word) == "digit" else ValueKind.COUNT
+        if word in _KINDS:
+            return _KINDS[word]
+    return ValueKind.UNKNOWN
+
+
+def kind_by_spelling(text: str) -> ValueKind:
+    """Of a name or number in an example sentence."""
+    spelt = (k for k, pattern in _SPELLINGS.items() if re.fullmatch(pattern, text, re.IGNORECASE))
+    return next(spelt, ValueKind.UNKNOWN)

@@ -1,0 +1,212 @@
+"""What may stand at each place of a served sentence, so that it says no more than its keywords."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from nlg_plugin.english.grammar import PREPOSITIONS, is_plural
+from nlg_plugin.models.keywords.inflection import lemmas
+from nlg_plugin.models.keywords.sentence import Place
+from nlg_plugin.models.keywords.template import FINITE_TAGS, NAME_TAGS, PosTemplate
+from nlg_plugin.models.keywords.values import ValueKind, kind_by_name, kind_by_spelling
+from nlg_plugin.models.keywords.vocabulary import Keyword, Vocabulary
+
+Likeness = Callable[[str, str], float]
+"""Of two words' meanings, up to 1."""
+
+PARTICLES = PREPOSITIONS | {"down", "back"}
+
+_NEGATIONS = frozenset("not n't no never none nor neither without nobody nothing".split())
+
+# All that the model may add by itself. "Every", "before" or "must" would be a claim, and a bot
+# knows nobody's gender.
+_NEUTRAL = {
+    "DT": "a the this that",
+    "IN": "in on at for of to by with from",
+    "TO": "to",
+    "CC": "and",
+    "MD": "will would can could shall",
+    "PRP": "i we you it me us",
+    "PRP$": "your our",
+    "POS": "'s",
+    "EX": "there",
+    "UH": "please",
+    "WP": "what who",
+    "WDT": "which what",
+    "WRB": "when where how",
+    "VB": "be have",
+    "VBZ": "is has does",
+    "VBP": "are am have do",
+    "VBD": "was were did",
+    "VBN": "been",
+    "VBG": "being",
+    ".": ".",
+    ",": ",",
+    ":": ":",
+    "HYPH": "-",
+}
+# Nouns, verbs, adjectives and adverbs that an example may lend, since they state no fact.
+_LIGHT = frozenset(
+    "be is are am was were been being 's 're 'm have has had 've do does did get got like want "
+    "need let know forget remember try help make sure able unable afraid sorry thank thanks "
+    "please unfortunately "
+    "successfully now just still already yet currently again also else back out up off down here "
+    "there so very too no longer not n't never many much more anything something how".split()
+)
+_AUXILIARIES = frozenset({"be", "have", "do"})
+_OBJECTS = ("me", "us")
+_ARTICLES = ("a", "the")
+_LOOSE_PREPOSITIONS = ("in", "on", "at", "for", "of", "with", "to", "from")
+_TIMES = (ValueKind.TIME, ValueKind.YEAR)
+_VALUE_TAGS = ("CD", "ADD", *NAME_TAGS)
+
+# Added to a choice's log-probability.
+_SAID = 5.0
+_EXAMPLES_WORD = 5.0
+_SAME_WORD = 10.0
+_LIKE_WORD = 10.0
+_SAME_KIND = 6.0
+_SAME_TAG = 2.0
+_OTHER_FORM = -3.0  # "tracks", where the keyword is "tracking"
+_RARE_USE = -6.0  # "table" as a verb
+_MISCAST = -5.0  # a value in a word's place, or the reverse
+
+
+class PlaceFinder:
+    """`kinds` holds the kind of each keyword that is a value."""
+
+    def __init__(
+        self,
+        keywords: Sequence[Keyword],
+        kinds: Mapping[int, ValueKind],
+        vocabulary: Vocabulary,
+        likeness: Likeness,
+    ) -> None:
+        self._keywords, self._kinds = keywords, kinds
+        self._vocabulary, self._likeness = vocabulary, likeness
+
+    def places(self, template: PosTemplate, *, is_own: bool) -> tuple[Place, ...] | None:
+        """None when the keywords cannot fill it."""
+        places = []
+        for at in range(len(template.tags)):
+            bonuses = {i: self._bonus(i, template, at, is_own) for i in range(len(self._keywords))}
+            keywords = {i: _SAID + bonus for i, bonus in bonuses.items() if bonus is not None}
+            words = _words(template, at, is_own)
+            if at == len(template.tags) - 1 and template.ending:
+                words = {template.ending: 0.0}
+            places.append(Place(words, keywords))
+        return tuple(places) if _can_fill(places, len(self._keywords)) else None
+
+    def _bonus(self, index: int, template: PosTemplate, at: int, is_own: bool) -> float | None:
+        """None when the keyword cannot stand there."""
+        keyword, tag = self._keywords[index], template.tags[at]
+        shown = template.example[at] if template.example else ""
+        named = [k.text.lower() for i, k in enumerate(self._keywords) if i in self._kinds]
+        if shown in named or (index in self._kinds and keyword.text.lower() in template.example):
+            return _SAME_WORD if shown == keyword.text.lower() else None
+        if index in self._kinds:
+            if not is_own:
+                kind = self._kinds[index]
+                is_number = kind is ValueKind.UNKNOWN or (kind.tag == "CD" and kind not in _TIMES)
+                return 0.0 if tag == "NNP" or (tag == "CD" and is_number) else None
+            return _value_bonus(self._kinds[index], tag, shown)
+        if tag == "NN" and template.example and is_in_plural(keyword):
+            return None  # another template has the plural
+        if keyword.text in _OBJECTS and _is_subject(template, at):
+            return None
+        if _is_same(keyword, shown):
+            return _SAME_WORD
+        if shown in _NEGATIONS or (shown and not is_own) or _is_auxiliary(template, at):
+            return None
+        if keyword.verbatim and keyword.tag in _VALUE_TAGS:
+            fit = _value_bonus(kind_by_spelling(keyword.text), tag, shown)
+            return None if fit is None else max(fit, 0.0)
+        if not self._suits(keyword, tag) or (tag in NAME_TAGS and not is_own):
+            return None
+        if tag in NAME_TAGS:
+            return _MISCAST
+        likeness = self._likeness(keyword.lemma, shown) if shown else 0.0
+        is_inflected = lemmas(keyword.text).get(tag[0], keyword.text) != keyword.text
+        loses_form = is_inflected and self._vocabulary.form(keyword, tag) != keyword.text
+        is_rare = not self._vocabulary.is_usual(keyword, tag)
+        return _LIKE_WORD * likeness + _OTHER_FORM * loses_form + _RARE_USE * is_rare
+
+    def _suits(self, keyword: Keyword, tag: str) -> bool:
+        word = keyword.text.lower()
+        if tag in self._vocabulary.tags_of(word) and (tag[0] not in "NVJ" or not lemmas(word)):
+            return True
+        if tag in ("IN", "RP"):
+            return word in PARTICLES
+        if tag == "UH":
+            return keyword.tag == "UH" or word in ("sorry", "thanks", "great", "welcome")
+        if keyword.verbatim:
+            return tag.startswith(("NN", "JJ"))
+        is_content = bool(lemmas(word)) or keyword.tag[0] in "NVJ"
+        return tag[0] in "NVJR" and is_content and self._vocabulary.attests(keyword, tag)
+
+
+def is_in_plural(keyword: Keyword) -> bool:
+    is_noun = keyword.tag.startswith("NN") and not keyword.verbatim
+    return is_noun and is_plural(keyword.text) and keyword.text != keyword.lemma
+
+
+def _words(template: PosTemplate, at: int, is_own: bool) -> dict[str, float]:
+    """Those that the model may put in a place by itself."""
+    tag, shown = template.tags[at], template.example[at] if template.example else ""
+    if not shown:
+        neutral = _NEUTRAL.get(tag, "").split()
+        if not is_own:  # nobody has said that anything goes anywhere
+            neutral = ["in", "on", "at", "for"] * (tag == "IN")
+        if tag == "VB" and template.ending == "?":
+            neutral.append("like" if "MD" in template.tags else "want")
+        return {w: 0.0 for w in neutral if not (w in _OBJECTS and _is_subject(template, at))}
+    shown = "a" if shown == "an" else shown
+    is_content = tag[0] in "NVJ" or tag.startswith("RB") or tag in (*_VALUE_TAGS, "FW", "XX")
+    if (is_content and shown not in _LIGHT) or (shown in _NEGATIONS and not is_own):
+        return {}
+    if not is_own:
+        return {shown: 0.0}
+    others: Sequence[str] = _ARTICLES if shown in _ARTICLES else ()
+    if tag == "IN" and shown in _LOOSE_PREPOSITIONS:
+        others = _LOOSE_PREPOSITIONS
+    return {**dict.fromkeys(others, 0.0), shown: _EXAMPLES_WORD}
+
+
+def _value_bonus(kind: ValueKind, tag: str, shown: str) -> float | None:
+    if tag not in _VALUE_TAGS:
+        return _MISCAST if tag in ("NN", "NNS", "JJ", "FW", "XX") and shown not in _LIGHT else None
+    there = kind_by_name(shown) if shown.startswith("{") else kind_by_spelling(shown)
+    if there is not ValueKind.UNKNOWN:
+        return _SAME_KIND if there is kind else 0.0
+    return _SAME_TAG * ((tag == "CD") == (kind.tag == "CD"))
+
+
+def _is_same(keyword: Keyword, shown: str) -> bool:
+    shown = "not" if shown == "n't" else shown
+    return bool(shown) and (
+        shown == keyword.text.lower() or keyword.lemma in lemmas(shown).values()
+    )
+
+
+def _is_subject(template: PosTemplate, at: int) -> bool:
+    return any(tag in FINITE_TAGS for tag in template.tags[at + 1 : at + 2])
+
+
+def _is_auxiliary(template: PosTemplate, at: int) -> bool:
+    """As "has" and "been" are in "has not been sent"."""
+    if not template.tags[at].startswith("VB"):
+        return False
+    if template.example and lemmas(template.example[at]).get("V") not in _AUXILIARIES:
+        return False
+    following = next((tag for tag in template.tags[at + 1 :] if tag != "RB"), "")
+    opens_question = at == 0 and template.ending == "?"
+    return opens_question or following == "VBN" or (following == "VBG" and bool(template.example))
+
+
+def _can_fill(places: Sequence[Place], keywords: int) -> bool:
+    """A quick test that spares most searches that would fail."""
+    needy = [place for place in places if not place.words]
+    roomy = [place for place in places if place.keywords]
+    return (
+        len(needy) <= keywords <= len(roomy)
+        and all(place.keywords for place in needy)
+        and len({index for place in roomy for index in place.keywords}) == keywords
+    )

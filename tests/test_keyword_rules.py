@@ -1,0 +1,218 @@
+"""Rules with keywords: what is served, what `check` says, sign-off and the measure."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from conversation import Conversation, InProcess
+
+from nlg_plugin.assembly import build_pipeline, open_knowledge
+from nlg_plugin.models.keywords.values import ValueKind, kind_by_name
+
+UNWORDED = "Sorry, I can't put that into words right now."
+VALUES = {"day": "Friday", "time": "7:30 pm", "people": "4", "product": "Chai", "amount": "$42.50"}
+VALUES |= {"origin": "Oslo", "destination": "Rome", "sender": "Ann", "name": "Bob"}
+CAST = {"cast": {"subject": "title", "columns": {"title": {"label": "film"}}}}
+OWE = {"keywords": ["owe", "{amount}"], "pos": "PRP VBP PRP CD ."}
+BOOKED = {"keywords": ["table", "book", "{day}"], "pos": "PRP$ NN VBZ VBN IN NNP ."}
+NO_PLACE = {"keywords": ["room", "ready", "{day}"], "pos": "PRP VBP VBN ."}
+DIRECTOR = {"table": "cast", "where": {"title": "movie"}, "focus": "director"}
+DIRECTOR |= {"keywords": ["{title}", "direct", "{director}"]}
+
+
+@pytest.fixture
+def rules(write):
+    def written(*listed, tables=CAST):
+        named = [{"response": f"utter_{at}", **rule} for at, rule in enumerate(listed)]
+        return write("r.yml", json.dumps({"tables": tables, "rules": named}))
+
+    return written
+
+
+def say(rules, question="", response="utter_0", values=VALUES, db=None, **options):
+    pipeline = build_pipeline(open_knowledge(db, rules), **options)
+    reply = Conversation(InProcess(pipeline)).say(question, response, movie="Heat", **values)
+    return reply["text"], reply["nlg"]["source"]
+
+
+@pytest.mark.parametrize(
+    "keywords, template, pattern",
+    [
+        ("sorry {product} stock", "Sorry, Tofu is out of season.", "Sorry, Chai is out of stock"),
+        ("password reset", "PRP$ NN VBZ VBN VBN .", "Your password has been reset"),
+        (
+            "table {people} book {day} {time}",
+            "Your room for 2 is reserved for Monday at 7pm.",
+            "Your table for 4 is booked for Friday at 7:30 pm",
+        ),
+        ("owe {amount}", "You owe us $5.", r"You owe us \$42.50"),
+        ("owe {amount}", "We owe you $5.", r"We owe you \$42.50"),
+        ("owe us {amount}", "PRP VBP PRP CD .", r"You owe us \$42.50"),
+        ("table book {day}", "PRP$ NN VBZ VBN IN NNP .", "Your table is booked (for|on) Friday"),
+        ("parcel arrive {origin}", "Our bus stopped in Paris.", "Our parcel arrived in Oslo"),
+        ("room ready not", "PRP$ NN VBZ RB JJ .", "Your room is not ready"),
+        ("find booking", "I can't open your file.", "I can't find your booking"),
+        ("tickets print", "Your receipt has been sent.", "Your tickets have been printed"),
+        ("balance {amount}", "Your current total is $8.", r"Your balance is \$42.50"),
+        (
+            "flight {destination} {origin} book",
+            "Your train from Paris to Lyon is confirmed.",
+            "Your flight from Oslo to Rome is booked",
+        ),
+        ("{sender} call {name}", "{name} met {sender}.", "Bob called Ann"),
+        ("table book {day}", "", "The table is booked (for|on) Friday"),
+    ],
+)
+def test_replies(rules, keywords, template, pattern):
+    shape = {"pos" if template.isupper() else "like": template} if template else {}
+    text, source = say(rules({"keywords": keywords.split(), **shape}))
+    assert re.fullmatch(pattern + r"\.", text), text
+    assert source == "keywords"
+
+
+def test_a_value_stays_text_and_changes_no_word(rules):
+    path = rules(BOOKED)
+    text, _ = say(path)
+    for day in ("next {Friday}", "12", "2027-03-01"):
+        assert say(path, values={"day": day}) == (text.replace("Friday", day), "keywords")
+    assert say(path, values={}) == ("Which day do you mean?", "plain")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        OWE,
+        NO_PLACE,
+        {"keywords": ["{sender}", "call", "{name}"], "like": "Tom met Mary."},
+        {"keywords": ["room", "ready"], "pos": "PRP$ NN VBZ RB JJ ."},
+        {"keywords": ["room", "need"], "pos": "PRP VBP CD NNS ."},
+        {"keywords": ["payment", "refund", "fail"], "pos": "PRP$ NN VBD ."},
+    ],
+)
+def test_nothing_is_guessed_added_or_dropped(rules, rule):
+    assert say(rules(rule)) == (UNWORDED, "plain")
+
+
+def test_the_fallbacks_are_never_bare_keywords(rules, write):
+    path = rules(BOOKED, BOOKED | {"text": "Booked."}, BOOKED)
+    domain = write("domain.yml", "responses: {utter_2: [{text: Done.}]}")
+    replies = [say(path, "", f"utter_{at}", domain=domain, use_models=False) for at in range(3)]
+    assert replies == [(UNWORDED, "plain"), ("Booked.", "template"), ("Done.", "domain")]
+
+
+@pytest.mark.parametrize(
+    "more, question, pattern",
+    [
+        ({"pos": ["NNP VBD NNP .", "NNP VBD VBN IN NNP ."]}, "Who?", "Michael Mann directed Heat"),
+        (
+            {"pos": ["NNP VBD NNP .", "NNP VBD VBN IN NNP ."]},
+            "",
+            "Heat was directed by Michael Mann",
+        ),
+        ({"pos": "NNP VBD NNP .", "answer": "last"}, "", "Michael Mann directed Heat"),
+        ({"answer": "first"}, "", "Michael Mann direct(ed|s) Heat"),
+        ({"answer": "last"}, "", "Heat (was|is) directed by Michael Mann"),
+    ],
+)
+def test_a_tables_columns_keep_their_roles(rules, more, question, pattern):
+    text, source = say(rules(DIRECTOR | more), question)
+    assert re.fullmatch(pattern + r"\.", text), text
+    assert source == "keywords"
+
+
+@pytest.mark.parametrize(
+    "word, column, first, last",
+    [
+        ("owner", "manager", "Ann Lee is the owner of Astor", "The owner of Astor is Ann Lee"),
+        ("cost", "price", r"\$90 is (what Astor costs|the cost of Astor)", r".*Astor \w+ \$90"),
+        ("found", "year", "1921 is when Astor was founded", "Astor was founded in 1921"),
+        ("locate", "city", "Oslo is where Astor is located", "Astor is located in Oslo"),
+        ("room", "size", "40 is how many rooms Astor has", "Astor has 40 rooms"),
+    ],
+)
+def test_the_bank_puts_the_answer_first_and_last(rules, cli, write, word, column, first, last):
+    write("hotels.csv", "hotel,manager,price,year,city,size\nAstor,Ann Lee,$90,1921,Oslo,40\n")
+    cli("kb", "load", "hotels.csv")
+    rule = {"table": "hotels", "where": {"hotel": "hotel"}, "focus": column}
+    rule |= {"keywords": ["{hotel}", word]}
+    path = rules(rule | {"answer": "first"}, rule | {"answer": "last"}, tables={})
+    for at, pattern in enumerate((first, last)):
+        text, source = say(path, "", f"utter_{at}", {"hotel": "Astor"})
+        assert re.fullmatch(pattern + r"\.", text), text
+        assert source == "keywords"
+
+
+def test_check_shows_the_readings_and_fails_without_a_fallback(rules, cli, write):
+    error = cli("check", "--rules", rules(OWE), fails=True)
+    assert re.search(r'"(I|We) owe you \{amount\}\."', error)
+    assert re.search(r'"You owe (me|us) \{amount\}\."', error)
+    assert "`like`" in error
+    assert "a place for each keyword" in cli("check", "--rules", rules(NO_PLACE), fails=True)
+    assert "are valid" in cli("check", "--rules", rules(BOOKED, OWE | {"text": "{amount} is due."}))
+    assert "without the models" in cli("check", "--rules", rules(BOOKED), "--no-models", fails=True)
+    always = write("always.yml", "responses: {utter_0: [{text: Done.}]}")
+    sometimes = write("sometimes.yml", "responses: {utter_0: [{text: Done., channel: slack}]}")
+    check = ("check", "--rules", rules({"keywords": ["done"]}), "--no-models", "--domain")
+    assert "are valid" in cli(*check, always)
+    assert "no `text`" in cli(*check, sometimes, fails=True)
+
+
+def test_each_keyword_rule_is_signed_off_by_itself(rules, cli):
+    path = rules(OWE, OWE, DIRECTOR | {"answer": "last"})
+    cli("wording", "draft", "--rules", path)
+    file = Path("wording.yml")
+    for reading in ("(?:I|We) owe you", "You owe (?:me|us)", r"\{title\} \w+ directed"):
+        # Each in the first entry that has no approval yet.
+        head, mark, tail = file.read_text().rpartition("approved: true")
+        start = tail.index("response:")
+        approved = re.sub(
+            rf"(text: .?{reading}.*?approved: )false", r"\1true", tail[start:], count=1, flags=re.S
+        )
+        file.write_text(head + mark + tail[:start] + approved)
+    assert "3 of 3" in cli("check", "--rules", path, "--wording", file, "--approved-only")
+    replies = [say(path, "", f"utter_{at}", wording=file, use_models=False) for at in range(3)]
+    assert {source for _, source in replies} == {"approved"}
+    starts = ("owe you $42.50.", "You owe", "directed by Michael Mann.")
+    assert all(part in text for part, (text, _) in zip(starts, replies, strict=True))
+    assert "Added 0" in cli("wording", "draft", "--rules", path)
+
+
+def test_an_entry_with_no_response_still_covers_a_keyword_rule(rules, write):
+    entry = {"table": "cast", "states": ["director", "title"], "focus": "director"}
+    entry |= {"answer": "last", "options": [{"text": "{title}: {director}.", "approved": True}]}
+    file = write("wording.yml", json.dumps({"version": 1, "wordings": [entry]}))
+    assert say(rules(DIRECTOR), wording=file, use_models=False) == (
+        "Heat: Michael Mann.",
+        "approved",
+    )
+
+
+@pytest.mark.parametrize(
+    "name, kind",
+    [
+        ("start_date", ValueKind.DAY),
+        ("pickupTime", ValueKind.TIME),
+        ("hotel_name", ValueKind.PLACE),
+        ("first_name", ValueKind.PERSON),
+        ("phone_number", ValueKind.CONTACT),
+        ("number_of_guests", ValueKind.COUNT),
+        ("nights", ValueKind.COUNT),
+        ("志村", ValueKind.UNKNOWN),
+    ],
+)
+def test_a_name_gives_its_kind(name, kind):
+    assert kind_by_name(name) is kind
+
+
+def test_the_measure_counts_a_declined_case_as_not_usable(cli, write):
+    cases = [rule | {"values": VALUES, "meaning": "as meant"} for rule in (BOOKED, OWE)]
+    write("cases.jsonl", "\n".join(map(json.dumps, cases)))
+    command = ("evaluate", "keyword-replies", "cases.jsonl", "--json")
+    first = json.loads(cli(*command, "--show", "--unlabelled", "new.jsonl"))
+    assert (first["replies"][1], first["unlabelled"]) == ("2. (declined)", 1)
+    write(
+        "cases_labels.jsonl", json.dumps(json.loads(Path("new.jsonl").read_text()) | {"label": "N"})
+    )
+    figures = json.loads(cli(*command))
+    assert (figures["usable"], figures["false"], figures["declined"]) == (0.5, 0, 0.5)
