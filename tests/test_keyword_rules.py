@@ -193,7 +193,7 @@ def test_an_entry_with_no_response_still_covers_a_keyword_rule(rules, write):
     [
         ("start_date", ValueKind.DAY),
         ("pickupTime", ValueKind.TIME),
-        ("hotel_name", ValueKind.PLACE),
+        ("hotel_name", ValueKind.VENUE),
         ("first_name", ValueKind.PERSON),
         ("phone_number", ValueKind.CONTACT),
         ("number_of_guests", ValueKind.COUNT),

@@ -23,14 +23,16 @@ from nlg_plugin.wording.keyword_templates import (
     bank,
     in_other_numbers,
     neighbours,
+    with_modifiers,
     with_values_joined,
 )
 from nlg_plugin.wording.request import Candidate, Draft
 
 _BEAM, _BANK_BEAM = 32, 8
 _MOST_RERANKED, _MOST_OF_BANK = 16, 4  # for each template
-_MOST_JUDGED = 6  # of the bank's templates
-_FLUENCY_WEIGHT = 1.0  # the network knows an assistant's voice, and the language model does not
+_MOST_JUDGED = 10  # of the bank's templates
+_FLUENCY_WEIGHT = 1.0
+_SETTING = "The support agent told the customer:"  # which the language model reads first
 _CUE_BONUS = 5.0  # in log-probability
 _ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to the same with values swapped
 
@@ -100,7 +102,7 @@ class _Drafting:
             outcomes = self._outcomes([[one] for one in own])
             outcomes = outcomes or self._outcomes([neighbours(one) for one in own])
         else:
-            outcomes = self._outcomes([[one, *neighbours(one)] for one in bank()])
+            outcomes = self._outcomes([[one, *with_modifiers(one)] for one in bank()])
         outcomes.sort(
             key=lambda one: (not self._keeps_pin(one.sentences[0]), -one.sentences[0].score)
         )
@@ -187,17 +189,14 @@ class _Drafting:
 
     def _doubt(self, sentence: Sentence) -> str | None:
         """Of a table's columns, the judge knows which does what."""
-        if not self._content.table or len(self._values) < 2:
-            return None
-        swapped = [one for one, _ in roles.swaps(sentence, self._values)]
-        tags = self._value_tags(sentence)
-        rivals = [one for one in swapped if self._value_tags(one) == tags]
-        if not rivals and self._is_own:  # nobody chose a template of the bank
-            return None
-        judge = self._drafter.load_judge()
-        own, *others = judge.beliefs(self._content, [*map(self._frame, [sentence, *rivals])])
-        if own < judge.threshold or own < max(others, default=0) + _ROLE_MARGIN:
-            return f"the judge cannot tell that each value has its own role ({own:.2f})"
+        for swapped, is_alike in roles.swaps(sentence, self._values) if self._content.table else ():
+            if self._value_tags(swapped) != self._value_tags(sentence):
+                continue
+            judge = self._drafter.load_judge()
+            own, other = judge.beliefs(self._content, [self._frame(sentence), self._frame(swapped)])
+            is_sure = own >= max(judge.threshold, other + _ROLE_MARGIN)
+            if other > own + _ROLE_MARGIN or (is_alike and not is_sure):
+                return f"the judge cannot tell that each value has its own role ({own:.2f})"
         return None
 
     def _value_tags(self, sentence: Sentence) -> list[str]:
@@ -219,7 +218,7 @@ class _Drafting:
                 samples = (ValueKind.COUNT if is_number else kind).samples
                 words[at] = replace(word, text=samples[seen[samples] % len(samples)])
                 seen[samples] += 1
-        return str(replace(sentence, words=tuple(words)))
+        return f'{_SETTING} "{replace(sentence, words=tuple(words))}"'
 
     def _frame(self, sentence: Sentence) -> Frame:
         words, plan = [""], []

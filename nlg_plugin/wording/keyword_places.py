@@ -47,9 +47,9 @@ _NEUTRAL = {
 _LIGHT = frozenset(
     "be is are am was were been being 's 're 'm have has had 've do does did get got like want "
     "need let know forget remember try help make sure able unable afraid sorry thank thanks "
-    "please unfortunately "
-    "successfully now just still already yet currently again also else back out up off down here "
-    "there so very too no longer not n't never many much more anything something how".split()
+    "please unfortunately successfully now just still already yet currently again also else back "
+    "out up off down here there so very too no longer not n't never many much more anything "
+    "something how".split()
 )
 _AUXILIARIES = frozenset({"be", "have", "do"})
 _OBJECTS = ("me", "us")
@@ -60,7 +60,8 @@ _VALUE_TAGS = ("CD", "ADD", *NAME_TAGS)
 
 # Added to a choice's log-probability.
 _SAID = 5.0
-_EXAMPLES_WORD = 5.0
+_EXAMPLES_WORD = 6.5
+_OFFER = 10.0  # "would you like to": the network expects a keyword for a verb
 _SAME_WORD = 10.0
 _LIKE_WORD = 10.0
 _SAME_KIND = 6.0
@@ -155,8 +156,8 @@ def _words(template: PosTemplate, at: int, is_own: bool) -> dict[str, float]:
         neutral = _NEUTRAL.get(tag, "").split()
         if not is_own:  # nobody has said that anything goes anywhere
             neutral = ["in", "on", "at", "for"] * (tag == "IN")
-        if tag == "VB" and template.ending == "?":
-            neutral.append("like" if "MD" in template.tags else "want")
+        if tag == "VB" and template.ending == "?" and template.tags[at + 1 : at + 2] == ("TO",):
+            return {"like" if "MD" in template.tags else "want": _OFFER}
         return {w: 0.0 for w in neutral if not (w in _OBJECTS and _is_subject(template, at))}
     shown = "a" if shown == "an" else shown
     is_content = tag[0] in "NVJ" or tag.startswith("RB") or tag in (*_VALUE_TAGS, "FW", "XX")

@@ -33,7 +33,7 @@ _GOALS = frozenset(
 )
 _DIRECTIONS = {"from": _SOURCES, "between": _SOURCES}
 _DIRECTIONS |= dict.fromkeys(("to", "into", "until", "till", "through"), _GOALS)
-_NAMES = {ValueKind.PERSON, ValueKind.PLACE, ValueKind.THING}
+_NAMES = {ValueKind.PERSON, ValueKind.PLACE, ValueKind.VENUE, ValueKind.THING}
 
 
 def cues(sentence: Sentence, values: Values) -> int:
@@ -48,6 +48,8 @@ def cues(sentence: Sentence, values: Values) -> int:
             continue  # in "the price of A is B", the words belong to B
         near = " ".join(text for text in (*before[-4:], *after) if "{" not in text)
         count += bool(content_stems(label) & content_stems(near))
+        is_place = values[word.keyword].kind is ValueKind.PLACE
+        count += is_place and texts[at + 1 : at + 3] == ["is", "where"]
         lead = next((text for text in reversed(before) if text not in ("the", "your")), "")
         if expected := _DIRECTIONS.get("to" if lead == "and" and "between" in texts else lead):
             named = {*words_of(label)} & (_SOURCES | _GOALS)

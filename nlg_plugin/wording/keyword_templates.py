@@ -64,12 +64,16 @@ def neighbours(template: PosTemplate) -> list[PosTemplate]:
     return list(dict.fromkeys(_of(one, template) for one in edits if len(one) > 1))
 
 
+def with_modifiers(template: PosTemplate) -> list[PosTemplate]:
+    return [one for one in neighbours(template) if len(one.tags) > len(template.tags)]
+
+
 def in_other_numbers(template: PosTemplate, *, has_plural: bool) -> list[PosTemplate]:
     """For a noun such as "help", which takes no "a" and no plural, and for a plural keyword."""
     places, edited = list(zip(template.tags, template.example, strict=False)), []
     for at, (tag, word) in enumerate(places):
         before = places[at - 1][0] if at else ""
-        if word in ("a", "an") and len(places) > 1:
+        if word in ("a", "an") and at:
             edited.append([*places[:at], *places[at + 1 :]])
         elif tag == "NNS" and before.startswith(("VB", "IN")):
             edited.append([*places[:at], ("NN", word), *places[at + 1 :]])

@@ -10,7 +10,7 @@ from nlg_plugin.models.keywords.sentence import Request, Sentence
 from nlg_plugin.models.keywords.template import NAME_TAGS, PosTemplate
 from nlg_plugin.models.keywords.vocabulary import Keyword, Vocabulary
 
-BEAM = 50
+BEAM = 32
 MOST_KEYWORDS = 20
 
 _FLUENCY_WEIGHT = 4.0  # of the language model's log-probability, beside the network's
@@ -42,12 +42,16 @@ def compose(
 ) -> list[Sentence]:
     """Best first. The network may leave a keyword out, and fill a place with any word."""
     [found] = model.sentences([Request(keywords, template)], beam)
-    # The language model would rather leave a rare word out.
-    most = max((len(sentence.said()) for sentence in found), default=0)
-    fullest = [sentence for sentence in found if len(sentence.said()) == most]
+
+    def fullness(sentence: Sentence) -> tuple[int, int]:
+        return sum(keywords[at].verbatim for at in sentence.said()), len(sentence.said())
+
+    # The language model would rather leave a name or a rare word out.
+    most = max(map(fullness, found), default=None)
+    fullest = [sentence for sentence in found if fullness(sentence) == most]
     if len(fullest) < 2:
         return fullest
-    return reranked(model, fullest, list(map(_with_capitals, fullest)), _FLUENCY_WEIGHT)
+    return reranked(model, fullest, [f'"{_with_capitals(s)}"' for s in fullest], _FLUENCY_WEIGHT)
 
 
 def reranked(

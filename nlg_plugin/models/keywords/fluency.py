@@ -27,14 +27,13 @@ class LanguageModel:
         self._lock = threading.Lock()
 
     def log_probabilities(self, sentences: Sequence[str]) -> list[float]:
-        """Of each sentence as something that is said, in quotes."""
         with self._lock:
             self._loaded = self._loaded or open_kept(
                 f"language-int8-{REVISION}", BASE, _convert, _open
             )
             tokenizer, engine = self._loaded
         distinct = sorted(set(sentences))
-        tokens = [[_START, *tokenizer.encode(f'"{text}"').tokens] for text in distinct]
+        tokens = [[_START, *tokenizer.encode(text).tokens] for text in distinct]
         results = engine.score_batch(tokens, max_batch_size=_BATCH_TOKENS, batch_type="tokens")
         totals = {text: sum(one.log_probs) for text, one in zip(distinct, results, strict=True)}
         return [totals[text] for text in sentences]

@@ -11,9 +11,8 @@ from nlg_plugin.models.keywords.template import TAGS
 from nlg_plugin.models.keywords.vocabulary import END, PLACEHOLDER
 
 # Added to a choice's log-probability.
-_KEYWORD_BONUS = 4.0
+_KEYWORD_BONUS = 1.0
 _UNATTESTED_COST = 4.0  # for a noun as a verb, say, where the corpus never has it so
-_VERBATIM_BONUS = 12.0
 _EXAMPLE_BONUS = 3.0  # for the function word that the example sentence has in that place
 # The corpus is mostly about "I", but a reply is for "you".
 _PREFERRED = {"you": 1.0, "your": 1.0, "it": 0.5, "we": 0.5}
@@ -41,9 +40,11 @@ def search(network: KeywordNetwork, requests: Sequence[Request], beam: int) -> l
     biases = torch.stack(
         [(_bias_of_places if r.places else _bias)(network, r, length, width) for r in requests]
     ).to(device)
-    floors = torch.full((len(requests), width), IMPOSSIBLE, device=device)
-    floors[[bool(request.places) for request in requests], : network.written] = _LEAST_ALLOWED
-    floors = floors.repeat_interleave(beam, 0)
+    floors = torch.full_like(biases, IMPOSSIBLE)
+    for row, request in enumerate(requests):
+        for at, place in enumerate(request.places):
+            is_given = len(place.words) == 1 and not place.keywords
+            floors[row, at, : network.written] = 0 if is_given else _LEAST_ALLOWED
     lengths = torch.tensor(list(map(len, tags)), device=device).repeat_interleave(beam)
     only_end = torch.full((width,), IMPOSSIBLE, device=device)
     only_end[END] = 0
@@ -61,7 +62,8 @@ def search(network: KeywordNetwork, requests: Sequence[Request], beam: int) -> l
         if finished.all():
             break
         decoded = network.decode(encoded, slice(at, at + 1), previous, used, state)
-        steps = decoded.logits[:, 0].log_softmax(-1).maximum(floors)
+        steps = decoded.logits[:, 0].log_softmax(-1)
+        steps = steps.maximum(floors[:, at].repeat_interleave(beam, 0))
         steps += biases[:, at].repeat_interleave(beam, 0)
         steps[finished] = only_end
         scores, best = (scores.view(-1, 1) + steps).view(len(requests), -1).topk(beam)
@@ -96,7 +98,7 @@ def _bias(network: KeywordNetwork, request: Request, length: int, width: int) ->
             bias[:, vocabulary.ids[word]] = bonus
     bias[:, PLACEHOLDER] = IMPOSSIBLE
     for index, keyword in enumerate(request.keywords):
-        bias[:, written + index] = _VERBATIM_BONUS if keyword.verbatim else _KEYWORD_BONUS
+        bias[:, written + index] = _KEYWORD_BONUS
         for at, tag in enumerate(template.tags if template else ()):
             if not vocabulary.fits(keyword, tag):
                 bias[at, written + index] = IMPOSSIBLE

@@ -21,6 +21,7 @@ class ValueKind(Enum):
     CODE = "number", "CD", ("482", "917")
     CONTACT = "mail", "NNP", ("ann@example.com", "bob@example.com")
     PLACE = "boston", "NNP", ("Boston", "Denver")
+    VENUE = "boston", "NNP", ("Hilton", "Marriott")
     PERSON = "tom", "NNP", ("Alex", "Maria")
     THING = "thing", "NNP", ("Nova", "Atlas")
     UNKNOWN = "", "NNP", ("Nova", "Atlas")
@@ -47,8 +48,9 @@ _HEADS = {
     "row screen version position extension order ticket invoice flight terminal table postcode zip",
     ValueKind.CONTACT: "email phone url link website mobile",
     ValueKind.PLACE: "city town country location place origin destination region address street "
-    "road station airport port area branch store shop hotel restaurant venue clinic hospital "
-    "pharmacy building office museum park capital state",
+    "road station airport port area capital state",
+    ValueKind.VENUE: "branch store shop hotel restaurant venue clinic hospital pharmacy building "
+    "office museum park",
     ValueKind.PERSON: "name first last full person user username customer client agent driver "
     "doctor dentist interviewer instructor tutor nurse "
     "manager owner author director actor artist teacher sender recipient payee caller employee "
