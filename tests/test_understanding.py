@@ -86,7 +86,7 @@ REPLIES = [
     ("get: [hotels|?name] in [bergen|=town]", "The one in Bergen, Norway is Fjord Lodge."),
     (
         "get: [any|?name] under [a hundred bucks|<price] that [take dogs|+pets]",
-        'I found 2 hotels with a price below 100 that are marked as "pets": Harbour View'
+        "I found 2 hotels with a price below 100 that allow pets: Harbour View"
         " Inn ($95) and Mill Street Rooms ($55).",
     ),
     (
@@ -129,7 +129,7 @@ REPLIES = [
         "The total price of the two hotels with the name Fjord Lodge or The Old Mill is $300.",
     ),
     ("is: is [fjord|=name] over [$150|>price]", "Yes, the price of Fjord Lodge is $180."),
-    ("is: does [old mill|=name] [take dogs|+pets]", 'No, The Old Mill is not marked as "pets".'),
+    ("is: does [old mill|=name] [take dogs|+pets]", "No, The Old Mill does not allow pets."),
     ("is: is [old mill|=name] in [Paris|=town]", "The Old Mill is in York."),
     (
         "get: [how much|?price] is the [mill|=name]",
