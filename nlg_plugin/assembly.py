@@ -140,6 +140,7 @@ def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writ
     )
 
 
+@lru_cache(maxsize=2)
 def _keyword_drafter(folder: Path | None) -> KeywordDrafter:
     likeness = load_focus_model(model_folders(folder)["focus"]).likeness
     return KeywordDrafter(load_keyword_model(folder), likeness, lambda: _judge(folder))
@@ -161,7 +162,8 @@ def _judge(folder: Path | None) -> "Judge":
 
 def forget_models() -> None:
     """After a model folder has been written again."""
-    for loader in (load_models, load_keyword_model, load_phrase_drafter, _judge, _reader):
+    for_keywords = load_keyword_model, _keyword_drafter, _judge
+    for loader in (load_models, load_phrase_drafter, _reader, *for_keywords):
         loader.cache_clear()
 
 

@@ -60,6 +60,8 @@ def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> 
     ]
     if entries:
         block(document, "wordings").extend(entries)
+    if any("response" in entry for entry in entries):
+        document["version"] = WordingFile.VERSION
     return added + len(entries)
 
 
@@ -139,11 +141,13 @@ def _has_stock(request: SentenceRequest, writer: Writer) -> bool:
 
 def _entry(shape: Shape, request: SentenceRequest, writer: Writer) -> CommentedMap:
     drafted = writer.draft(request)
-    frames = (*drafted.frames, *drafted.readings) if drafted else ()
-    authors = {frame: request.model for frame in frames if not frame.silent}
+    authors = {f: request.model for f in (drafted.frames if drafted else ()) if not f.silent}
     if not request.is_keywords_alone:
         unphrased = replace(request, words=replace(request.words, phrases={}))
         authors.setdefault(by_grammar(unphrased).frames[0], "plain")
+    # Open readings come last, since approving a whole table takes each entry's first option.
+    for reading in drafted.readings if drafted else ():
+        authors.setdefault(reading, request.model)
     entry = CommentedMap({key: inline(value) for key, value in shape.fields().items()})
     entry["options"] = [_option(frame, request.content.facts, by) for frame, by in authors.items()]
     return entry

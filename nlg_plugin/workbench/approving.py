@@ -143,6 +143,8 @@ def _new_entry(file: CommentedMap, line: SentenceLine) -> CommentedMap:
     options = (option.model_dump(exclude_none=True) for option in line.entry.options)
     entry["options"] = [CommentedMap(option) for option in options]
     block(file, "wordings").append(entry)
+    if line.shape.response:
+        put(file, "version", WordingFile.VERSION)
     return entry
 
 

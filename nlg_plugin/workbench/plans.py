@@ -83,6 +83,7 @@ def preview(bench: Bench, at: int | None, form: Form) -> Json:
     replies = [replace(writer, approved=approved).write(request) for request in requests]
     refusals = (one.refusal for reply in replies[:1] for one in reply.trace.attempts)
     return {
+        "readings": _readings(writer, requests[0]) if requests and rule.brief else [],
         "samples": [
             sample_of(reply.text, request.content) | {"source": reply.source, "plan": reply.plan}
             for request, reply in zip(requests, replies, strict=True)
@@ -106,6 +107,12 @@ def remove_rule(bench: Bench, at: int) -> None:
         del rules["rules"][at]
 
     bench.save("Removed a rule", rules=change)
+
+
+def _readings(writer: Writer, request: SentenceRequest) -> list[str]:
+    """What the keywords could mean, where they leave that open."""
+    draft = writer.draft(request)
+    return [frame.fill(request.content.facts) for frame in draft.readings] if draft else []
 
 
 def _width(spec: RuleSpec) -> int:

@@ -1,12 +1,14 @@
 """What stands between the project and a bot that says only approved words."""
 
 import shlex
+from dataclasses import replace
 
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.store import DEFAULT_URL
+from nlg_plugin.planning.shapes import needed
 from nlg_plugin.rasa.domain import read_domain
 from nlg_plugin.rasa.scaffold.project import FILES, RESPONSE, RULES, write_around_rules
-from nlg_plugin.rasa.validation import problems
+from nlg_plugin.rasa.validation import Problem, problems
 from nlg_plugin.wording.approved import approved_in
 from nlg_plugin.wording.writer import Writer
 from nlg_plugin.workbench import Json
@@ -34,7 +36,9 @@ def readiness(bench: Bench) -> Json:
         shapes = {need.shape for need in needs if not Writer().settled(need.request)}
         uncovered = {need.shape for need in needs if not writer.settled(need.request)}
         tables.append({"table": table, "needed": len(shapes), "lacking": len(uncovered)})
-    is_approved = not any(table["lacking"] for table in tables)
+    tableless = _unapproved_without_table(bench, writer)
+    found += tableless
+    is_approved = not tableless and not any(table["lacking"] for table in tables)
     options = _options(bench) + " --approved-only" * is_approved
     return {
         "tables": tables,
@@ -57,6 +61,15 @@ def write_bot(bench: Bench) -> None:
         bench.kb.read(lambda kb: write_around_rules(kb, tables, hints, folder, _SERVING_PORT))
     except OSError as error:
         raise NlgError(f"cannot write to {folder} ({error.strerror}); check the folder") from error
+
+
+def _unapproved_without_table(bench: Bench, writer: Writer) -> list[Problem]:
+    """Fix goes by table, so it does not show these keyword rules."""
+    rules = replace(bench.rules, rules=tuple(r for r in bench.rules.rules if not r.table))
+    needs = bench.kb.read(lambda kb: needed(kb, rules))
+    lacking = dict.fromkeys(need.rule for need in needs if not writer.settled(need.request))
+    fault = "has no approved sentence; run `nlg-plugin wording draft`, and approve one in the file"
+    return [Problem(f"{rule.origin}: {rule.response} {fault}", False) for rule in lacking]
 
 
 def _obstacle(bench: Bench) -> str | None:

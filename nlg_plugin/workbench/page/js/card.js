@@ -115,9 +115,9 @@ function describe(line) {
     return { title, labelName: "Noun", textName: "Name", help: ["A column in braces stands for its cell, as in ", code("order {id}"), "."] };
   }
   if (line.kind === "sentence") {
-    const { states, plan, focus, answer, several } = line.shape;
-    const note = [focus && `answers with ${focus}${answer ? ` ${answer}` : ""}`, several && "as a list"].filter(Boolean).join(", ");
-    return { title: (plan ?? states).join(" + "), note, textName: "Whole sentence", help: "Each column in braces stands for its cell." };
+    const { response, states, plan, focus, answer, several } = line.shape;
+    const note = [response && `keywords of ${response}`, focus && `answers with ${focus}${answer ? ` ${answer}` : ""}`, several && "as a list"].filter(Boolean).join(", ");
+    return { title: (plan ?? states ?? [response]).join(" + "), note, textName: "Whole sentence", help: "Each column in braces stands for its cell." };
   }
   const help = line.text.includes("{}")
     ? [code("{it}"), " is the row, and ", code("{}"), " is the value."]

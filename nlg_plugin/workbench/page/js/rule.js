@@ -95,7 +95,10 @@ export function ruleEditor(rule, at, profile, remove) {
     if (answer.error) return said.querySelector(".thinking")?.remove();
     const [first] = answer.samples;
     const isRefused = first && mode() === "template" && first.source !== "keywords" && first.source !== "approved";
-    const why = !project.useModels ? "Templates need the models, which are off." : `No sentence of this shape passed the checks${answer.refusal ? `: ${answer.refusal.replace(/ \([\d.]+\)$/, "")}` : ""}. Try other keywords or another shape.`;
+    const readings = answer.readings.map((reading) => `“${reading}”`).join(" or ");
+    const why = !project.useModels ? "Templates need the models, which are off."
+      : readings ? `These keywords could mean ${readings} Save the rule, and approve the one that you mean under Fix.`
+      : `No sentence of this shape passed the checks${answer.refusal ? `: ${answer.refusal.replace(/ \([\d.]+\)$/, "")}` : ""}. Try other keywords or another shape.`;
     fill(said,
       h(".row.spread", h("span.label", "The bot would say"), first && sourceBadge(first.source)),
       first ? sampleList(answer.samples) : h("p.hint", "No row has all of these columns."),
