@@ -20,9 +20,10 @@ from nlg_plugin.wording import keyword_roles as roles
 from nlg_plugin.wording.attachment import misplaced_label
 from nlg_plugin.wording.keyword_places import PARTICLES, Likeness, PlaceFinder, is_in_plural
 from nlg_plugin.wording.keyword_templates import (
+    Needs,
     bank,
-    in_other_numbers,
     neighbours,
+    variants,
     with_modifiers,
     with_values_joined,
 )
@@ -36,6 +37,7 @@ _SETTING = "The support agent told the customer:"  # which the language model re
 _CUE_BONUS = 5.0  # in log-probability
 _ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to the same with values swapped
 
+_WITH_UNITS = (ValueKind.MEASURE, ValueKind.DURATION, ValueKind.MONEY)
 _KINDS = {
     Kind.DATE: ValueKind.DAY,
     Kind.YEAR: ValueKind.YEAR,
@@ -85,7 +87,8 @@ class _Drafting:
         self._drafter, self._model = drafter, drafter.model
         self._brief, self._content, self._is_own = brief, content, bool(brief.templates)
         placeholders = [_kind(fact).placeholder(fact.key) for fact in content.facts]
-        vocabulary, words = self._model.vocabulary, itertools.chain(*map(_parts, brief.words))
+        vocabulary, parted = self._model.vocabulary, [*map(_parts, brief.words)]
+        words = itertools.chain(*parted)
         self._keywords = in_order([*map(vocabulary.keyword, words), *placeholders])
         self._facts = {self._keywords.index(one): at for at, one in enumerate(placeholders)}
         self._values = {
@@ -94,6 +97,16 @@ class _Drafting:
         }
         kinds = {index: value.kind for index, value in self._values.items()}
         self._finder = PlaceFinder(self._keywords, kinds, vocabulary, drafter.likeness)
+        self._phrasals = [
+            [self._keywords.index(vocabulary.keyword(part)) for part in parts]
+            for parts in parted
+            if len(parts) == 2
+        ]
+        self._needs = Needs(
+            plural=any(map(is_in_plural, self._keywords)),
+            particle=bool(self._phrasals),
+            unit=any(kind in _WITH_UNITS for kind in kinds.values()),
+        )
         self._weighed: list[Candidate] = []
 
     def draft(self, variety: int) -> Draft:
@@ -107,20 +120,28 @@ class _Drafting:
             key=lambda one: (not self._keeps_pin(one.sentences[0]), -one.sentences[0].score)
         )
         # The developer's templates all say one thing, but the bank's do not.
-        usable = outcomes if self._is_own else outcomes[:1]
+        usable = outcomes if self._is_own else self._best_of_bank(outcomes)
         if settled := [outcome for outcome in usable if not outcome.rivals]:
             fitting = [one for one in settled if self._keeps_pin(one.sentences[0])] or settled
             firsts = [outcome.sentences[0] for outcome in fitting]
             others = [one for outcome in fitting for one in outcome.sentences[1:]]
             frames = dict.fromkeys(map(self._frame, [*firsts, *others]))
             return Draft(tuple(frames)[:variety], tuple(self._weighed))
-        readings = [outcomes[0].sentences[0], *outcomes[0].rivals] if outcomes else []
+        readings = [usable[0].sentences[0], *usable[0].rivals] if usable else []
         frames = dict.fromkeys(map(self._frame, readings))
         weighed = (
             replace(one, refusal="leaves the roles open") if one.frame in frames else one
             for one in self._weighed
         )
         return Draft((), tuple(weighed), readings=tuple(frames))
+
+    def _best_of_bank(self, outcomes: list[_Outcome]) -> list[_Outcome]:
+        """Without a table, another template may make another statement of the same keywords."""
+        if self._content.table or not outcomes:
+            return outcomes[:1]
+        best, *others = (outcome.sentences[0] for outcome in outcomes)
+        recast = [one for one in others if roles.is_near(best, one) and roles.recasts(best, one)]
+        return [replace(outcomes[0], rivals=[*outcomes[0].rivals, *recast])]
 
     def _outcomes(self, families: list[list[PosTemplate]]) -> list[_Outcome]:
         """One for each family of templates that gives a sentence."""
@@ -132,18 +153,18 @@ class _Drafting:
 
     def _sentences(self, family: list[PosTemplate]) -> list[Sentence]:
         """Those that say every keyword, best first."""
-        has_plural = any(map(is_in_plural, self._keywords))
-        requests = [
-            Request(self._keywords, template, places)
-            for one in family
-            for template in (one, *in_other_numbers(one, has_plural=has_plural))
-            if (places := self._finder.places(template, is_own=self._is_own))
-        ]
+        costs = {t: cost for one in family for t, cost in variants(one, self._needs).items()}
+        places = {one: self._finder.places(one, is_own=self._is_own) for one in costs}
+        usable = {one: found for one, found in places.items() if found}
+        requests = [Request(self._keywords, *pair) for pair in usable.items()]
+        beams = self._model.sentences(requests, _BEAM if self._is_own else _BANK_BEAM)
         whole = [
-            replace(one, score=one.score + _CUE_BONUS * roles.cues(one, self._values))
-            for some in self._model.sentences(requests, _BEAM if self._is_own else _BANK_BEAM)
-            for one in some
-            if len(one.said()) == len(self._keywords) and not roles.acts_on_itself(one)
+            replace(
+                one, score=one.score + _CUE_BONUS * roles.cues(one, self._values) - costs[shape]
+            )
+            for shape, beam in zip(usable, beams, strict=True)
+            for one in beam
+            if self._is_whole(one) and not roles.acts_on_itself(one)
         ]
         whole.sort(key=lambda sentence: -sentence.score)
         # Some of each reading, so that no likely one is crowded out by another's variants.
@@ -154,6 +175,17 @@ class _Drafting:
         most = _MOST_RERANKED if self._is_own else _MOST_OF_BANK
         kept = list(dict.fromkeys([*whole[: most // 2], *firsts[: most // 2]]))
         return reranked(self._model, kept, list(map(self._with_samples, kept)), _FLUENCY_WEIGHT)
+
+    def _is_whole(self, sentence: Sentence) -> bool:
+        """It says every keyword, and a particle after its verb."""
+        if len(sentence.said()) < len(self._keywords):
+            return False
+        places = {word.keyword: at for at, word in enumerate(sentence.words)}
+        tags = {word.keyword: word.tag for word in sentence.words}
+        return all(
+            places[verb] < places[particle] and "NN" not in (tags[verb][:2], tags[particle][:2])
+            for verb, particle in self._phrasals
+        )
 
     def _accepted(self, sentences: list[Sentence]) -> list[Sentence]:
         accepted = []
@@ -167,7 +199,8 @@ class _Drafting:
     def _outcome(self, sentences: list[Sentence]) -> _Outcome:
         best, *others = sentences
         rivals = [] if self._content.table else self._open_swaps(best)
-        rivals += roles.rivals(best, others, self._values)
+        has_example = any(template.example for template in self._brief.templates)
+        rivals += roles.rivals(best, others, self._values, has_example=has_example)
         same = [one for one in others if not roles.differ(one, best)]
         return _Outcome([best, *(one for one in same if roles.is_near(best, one))], rivals)
 
@@ -189,7 +222,9 @@ class _Drafting:
 
     def _doubt(self, sentence: Sentence) -> str | None:
         """Of a table's columns, the judge knows which does what."""
-        for swapped, is_alike in roles.swaps(sentence, self._values) if self._content.table else ():
+        if not self._content.table:
+            return None
+        for swapped, is_alike in roles.swaps(sentence, self._values):
             if self._value_tags(swapped) != self._value_tags(sentence):
                 continue
             judge = self._drafter.load_judge()

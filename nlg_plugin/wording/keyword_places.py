@@ -1,8 +1,9 @@
 """What may stand at each place of a served sentence, so that it says no more than its keywords."""
 
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Mapping, Sequence, Set
 
-from nlg_plugin.english.grammar import PREPOSITIONS, is_plural
+from nlg_plugin.english.grammar import PREPOSITIONS, is_plural, plural, words_of
 from nlg_plugin.models.keywords.inflection import lemmas
 from nlg_plugin.models.keywords.sentence import Place
 from nlg_plugin.models.keywords.template import FINITE_TAGS, NAME_TAGS, PosTemplate
@@ -49,10 +50,13 @@ _LIGHT = frozenset(
     "need let know forget remember try help make sure able unable afraid sorry thank thanks "
     "please unfortunately successfully now just still already yet currently again also else back "
     "out up off down here there so very too no longer not n't never many much more anything "
-    "something how".split()
+    "something how least most about".split()
 )
+# The bank has these only for a rule that gives them as keywords.
+_ON_REQUEST = _NEGATIONS | {"please", "sorry", "thank"}
 _AUXILIARIES = frozenset({"be", "have", "do"})
 _OBJECTS = ("me", "us")
+_PRONOUN_TAGS = ("PRP", "PRP$")
 _ARTICLES = ("a", "the")
 _LOOSE_PREPOSITIONS = ("in", "on", "at", "for", "of", "with", "to", "from")
 _TIMES = (ValueKind.TIME, ValueKind.YEAR)
@@ -64,6 +68,7 @@ _EXAMPLES_WORD = 6.5
 _OFFER = 10.0  # "would you like to": the network expects a keyword for a verb
 _SAME_WORD = 10.0
 _LIKE_WORD = 10.0
+_LIKE_NAME = 6.0  # {room} for "Hall B"
 _SAME_KIND = 6.0
 _SAME_TAG = 2.0
 _OTHER_FORM = -3.0  # "tracks", where the keyword is "tracking"
@@ -83,6 +88,10 @@ class PlaceFinder:
     ) -> None:
         self._keywords, self._kinds = keywords, kinds
         self._vocabulary, self._likeness = vocabulary, likeness
+        self._names = {index: words_of(keywords[index].text) for index in kinds}
+        # "{nights}" says that the example's "3 nights" is meant.
+        self._units = {word for name in self._names.values() for word in name}
+        self._units -= {one.text for one in keywords} | {plural(one.lemma) for one in keywords}
 
     def places(self, template: PosTemplate, *, is_own: bool) -> tuple[Place, ...] | None:
         """None when the keywords cannot fill it."""
@@ -90,7 +99,7 @@ class PlaceFinder:
         for at in range(len(template.tags)):
             bonuses = {i: self._bonus(i, template, at, is_own) for i in range(len(self._keywords))}
             keywords = {i: _SAID + bonus for i, bonus in bonuses.items() if bonus is not None}
-            words = _words(template, at, is_own)
+            words = _words(template, at, is_own, self._units)
             if at == len(template.tags) - 1 and template.ending:
                 words = {template.ending: 0.0}
             places.append(Place(words, keywords))
@@ -98,22 +107,33 @@ class PlaceFinder:
 
     def _bonus(self, index: int, template: PosTemplate, at: int, is_own: bool) -> float | None:
         """None when the keyword cannot stand there."""
-        keyword, tag = self._keywords[index], template.tags[at]
         shown = template.example[at] if template.example else ""
-        named = [k.text.lower() for i, k in enumerate(self._keywords) if i in self._kinds]
-        if shown in named or (index in self._kinds and keyword.text.lower() in template.example):
-            return _SAME_WORD if shown == keyword.text.lower() else None
-        if index in self._kinds:
-            if not is_own:
-                kind = self._kinds[index]
-                is_number = kind is ValueKind.UNKNOWN or (kind.tag == "CD" and kind not in _TIMES)
-                return 0.0 if tag == "NNP" or (tag == "CD" and is_number) else None
-            return _value_bonus(self._kinds[index], tag, shown)
+        own_name = self._keywords[index].text.lower()
+        names = [self._keywords[value].text.lower() for value in self._kinds]
+        if shown in names or (index in self._kinds and own_name in template.example):
+            return _SAME_WORD if shown == own_name else None
+        if index not in self._kinds:
+            return self._word_bonus(self._keywords[index], template, at, is_own)
+        if not is_own:
+            return 0.0 if _fits_bank(self._kinds[index], template.tags, at) else None
+        if (bonus := _value_bonus(self._kinds[index], template.tags[at], shown)) is None:
+            return None
+        pairs = itertools.product(self._names[index], words_of(shown))
+        return bonus + _LIKE_NAME * max(itertools.starmap(self._likeness, pairs), default=0.0)
+
+    def _word_bonus(
+        self, keyword: Keyword, template: PosTemplate, at: int, is_own: bool
+    ) -> float | None:
+        tag, shown = template.tags[at], template.example[at] if template.example else ""
         if tag == "NN" and template.example and is_in_plural(keyword):
             return None  # another template has the plural
         if keyword.text in _OBJECTS and _is_subject(template, at):
             return None
         if _is_same(keyword, shown):
+            return _SAME_WORD
+        if any(_is_same(keyword, word) for word in template.example):
+            return None
+        if not is_own and shown == "the" and keyword.tag == "PRP$":
             return _SAME_WORD
         if shown in _NEGATIONS or (shown and not is_own) or _is_auxiliary(template, at):
             return None
@@ -121,6 +141,8 @@ class PlaceFinder:
             fit = _value_bonus(kind_by_spelling(keyword.text), tag, shown)
             return None if fit is None else max(fit, 0.0)
         if not self._suits(keyword, tag) or (tag in NAME_TAGS and not is_own):
+            return None
+        if not is_own and (keyword.text in _ON_REQUEST or keyword.tag in _PRONOUN_TAGS):
             return None
         if tag in NAME_TAGS:
             return _MISCAST
@@ -134,6 +156,8 @@ class PlaceFinder:
         word = keyword.text.lower()
         if tag in self._vocabulary.tags_of(word) and (tag[0] not in "NVJ" or not lemmas(word)):
             return True
+        if keyword.tag in _PRONOUN_TAGS:
+            return False
         if tag in ("IN", "RP"):
             return word in PARTICLES
         if tag == "UH":
@@ -149,19 +173,24 @@ def is_in_plural(keyword: Keyword) -> bool:
     return is_noun and is_plural(keyword.text) and keyword.text != keyword.lemma
 
 
-def _words(template: PosTemplate, at: int, is_own: bool) -> dict[str, float]:
+def _words(template: PosTemplate, at: int, is_own: bool, units: Set[str]) -> dict[str, float]:
     """Those that the model may put in a place by itself."""
     tag, shown = template.tags[at], template.example[at] if template.example else ""
     if not shown:
-        neutral = _NEUTRAL.get(tag, "").split()
-        if not is_own:  # nobody has said that anything goes anywhere
-            neutral = ["in", "on", "at", "for"] * (tag == "IN")
+        neutral: Sequence[str] = _NEUTRAL.get(tag, "").split()
+        if not is_own:
+            neutral = ["in", "on", "at", "for", "to", "from"] * (tag == "IN")
         if tag == "VB" and template.ending == "?" and template.tags[at + 1 : at + 2] == ("TO",):
             return {"like" if "MD" in template.tags else "want": _OFFER}
+        if template.tags[:3] == ("VB", "PRP", "VB") and at < 2:
+            neutral = _OBJECTS if at else ["let"]
         return {w: 0.0 for w in neutral if not (w in _OBJECTS and _is_subject(template, at))}
     shown = "a" if shown == "an" else shown
     is_content = tag[0] in "NVJ" or tag.startswith("RB") or tag in (*_VALUE_TAGS, "FW", "XX")
-    if (is_content and shown not in _LIGHT) or (shown in _NEGATIONS and not is_own):
+    is_unit = shown in units and template.tags[at - 1 : at] == ("CD",)
+    if (is_content and shown not in _LIGHT and not is_unit) or (
+        shown in _ON_REQUEST and not is_own
+    ):
         return {}
     if not is_own:
         return {shown: 0.0}
@@ -169,6 +198,17 @@ def _words(template: PosTemplate, at: int, is_own: bool) -> dict[str, float]:
     if tag == "IN" and shown in _LOOSE_PREPOSITIONS:
         others = _LOOSE_PREPOSITIONS
     return {**dict.fromkeys(others, 0.0), shown: _EXAMPLES_WORD}
+
+
+def _fits_bank(kind: ValueKind, tags: Sequence[str], at: int) -> bool:
+    """ "4 seats" takes a count, and "seat 4" a code."""
+    if tags[at] != "CD" or kind is ValueKind.UNKNOWN:
+        return tags[at] in ("NNP", "CD")
+    if "NNS" in tags[at + 1 :]:
+        return kind is ValueKind.COUNT
+    if at and tags[at - 1] == "NN":
+        return kind is ValueKind.CODE
+    return kind.tag == "CD" and kind not in _TIMES
 
 
 def _value_bonus(kind: ValueKind, tag: str, shown: str) -> float | None:
@@ -198,6 +238,8 @@ def _is_auxiliary(template: PosTemplate, at: int) -> bool:
     if template.example and lemmas(template.example[at]).get("V") not in _AUXILIARIES:
         return False
     following = next((tag for tag in template.tags[at + 1 :] if tag != "RB"), "")
+    if template.example and template.example[at + 1 : at + 2] in (("not",), ("n't",)):
+        return True
     opens_question = at == 0 and template.ending == "?"
     return opens_question or following == "VBN" or (following == "VBG" and bool(template.example))
 

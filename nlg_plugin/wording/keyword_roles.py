@@ -33,7 +33,7 @@ _GOALS = frozenset(
 )
 _DIRECTIONS = {"from": _SOURCES, "between": _SOURCES}
 _DIRECTIONS |= dict.fromkeys(("to", "into", "until", "till", "through"), _GOALS)
-_NAMES = {ValueKind.PERSON, ValueKind.PLACE, ValueKind.VENUE, ValueKind.THING}
+_NAMES = {ValueKind.PERSON, ValueKind.PLACE, ValueKind.STREET, ValueKind.VENUE, ValueKind.THING}
 
 
 def cues(sentence: Sentence, values: Values) -> int:
@@ -71,14 +71,26 @@ def swaps(sentence: Sentence, values: Values) -> Iterator[tuple[Sentence, bool]]
             yield replace(sentence, words=tuple(swapped)), is_alike
 
 
-def rivals(best: Sentence, others: Sequence[Sentence], values: Values) -> list[Sentence]:
-    """The best of each other reading that is nearly as likely. `others` are best first."""
+def rivals(
+    best: Sentence, others: Sequence[Sentence], values: Values, *, has_example: bool
+) -> list[Sentence]:
+    """The best of each other reading that is nearly as likely. `others` are best first.
+
+    An example settles the prepositions: its own gives way only to a far likelier one.
+    """
+    is_other = _differ_in_roles if has_example else differ
     found: list[Sentence] = []
     for other in others:
-        is_new = all(differ(other, known) for known in (best, *found))
+        is_new = all(is_other(other, known) for known in (best, *found))
         if is_new and best.score - other.score < _margin(best, other, values):
             found.append(other)
     return found
+
+
+def recasts(one: Sentence, other: Sentence) -> bool:
+    """Whether a keyword is a noun in only one of them, as "ship" can be."""
+    nouns = [{w.keyword for w in s.words if w.tag in ("NN", "NNS")} for s in (one, other)]
+    return nouns[0] != nouns[1]
 
 
 def acts_on_itself(sentence: Sentence) -> bool:
@@ -97,11 +109,11 @@ def is_near(best: Sentence, other: Sentence) -> bool:
 
 def differ(one: Sentence, other: Sentence) -> bool:
     """Whether they give any role to another word, value or party."""
-    return (
-        _order(one) != _order(other)
-        or _parties(one) != _parties(other)
-        or _directions(one) != _directions(other)
-    )
+    return _differ_in_roles(one, other) or _directions(one) != _directions(other)
+
+
+def _differ_in_roles(one: Sentence, other: Sentence) -> bool:
+    return _order(one) != _order(other) or _parties(one) != _parties(other)
 
 
 def _margin(best: Sentence, other: Sentence, values: Values) -> float:

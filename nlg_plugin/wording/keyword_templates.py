@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from typing import NamedTuple
 
 from nlg_plugin.models.keywords.template import FINITE_TAGS, MOST_WORDS, NAME_TAGS, PosTemplate
 from nlg_plugin.models.keywords.values import MONTHS
@@ -15,6 +16,18 @@ _AFTER_NUMBER = re.compile(rf"[ap]\.?m\.?|%|o'clock|{MONTHS}")
 _PLURALS = {"is": "are", "'s": "are", "was": "were", "has": "have", "does": "do"}
 _PLURALS |= {"this": "these", "that": "those"}
 _RETAGGED = {"JJ": ("VBN", "NN"), "VBN": ("JJ",), "NN": ("JJ",)}
+_ACTIVE_COST = 7.0  # in log-probability
+
+Places = list[tuple[str, str]]
+"""Each has a tag, and the example's word or ""."""
+
+
+class Needs(NamedTuple):
+    """What is among the keywords: a plural, a verb's particle, a value that has its own unit."""
+
+    plural: bool
+    particle: bool
+    unit: bool
 
 
 @cache
@@ -30,7 +43,7 @@ def bank() -> tuple[PosTemplate, ...]:
 
 def with_values_joined(template: PosTemplate) -> PosTemplate:
     """In an example, "$ 5", "7 pm", "May 3" and "New York" are each the place of one value."""
-    places: list[tuple[str, str]] = []
+    places: Places = []
     for tag, word in zip(template.tags, template.example, strict=False):
         before_tag, before = places[-1] if places else ("", "")
         is_number = word[:1].isdigit()
@@ -57,7 +70,7 @@ def neighbours(template: PosTemplate) -> list[PosTemplate]:
         return [template.with_names_joined()]
     places = list(zip(template.tags, template.example, strict=True))
     edits = (
-        [*places[:at], *instead, *places[at + 1 :]]
+        _with(places, at, *instead)
         for at in range(len(places))
         for instead in _edits(template.tags, at, places[at][1])
     )
@@ -68,21 +81,50 @@ def with_modifiers(template: PosTemplate) -> list[PosTemplate]:
     return [one for one in neighbours(template) if len(one.tags) > len(template.tags)]
 
 
-def in_other_numbers(template: PosTemplate, *, has_plural: bool) -> list[PosTemplate]:
+def variants(template: PosTemplate, needs: Needs) -> dict[PosTemplate, float]:
+    """The template, and what its keywords' grammar may make of it. Each has a cost."""
+    places, costs = list(zip(template.tags, template.example, strict=False)), {template: 0.0}
+    for at in range(len(places)):
+        for edited, cost in (*_of_noun(places, at, needs), *_of_verb(places, at, needs)):
+            if 0 < len(edited) <= MOST_WORDS:
+                costs.setdefault(_of(edited, template), cost)
+    return costs
+
+
+def _of_noun(places: Places, at: int, needs: Needs) -> Iterator[tuple[Places, float]]:
     """For a noun such as "help", which takes no "a" and no plural, and for a plural keyword."""
-    places, edited = list(zip(template.tags, template.example, strict=False)), []
-    for at, (tag, word) in enumerate(places):
-        before = places[at - 1][0] if at else ""
-        if word in ("a", "an") and at:
-            edited.append([*places[:at], *places[at + 1 :]])
-        elif tag == "NNS" and before.startswith(("VB", "IN")):
-            edited.append([*places[:at], ("NN", word), *places[at + 1 :]])
-        elif tag == "NN" and has_plural:
-            edited.append(_in_plural(places, at))
-    return [_of(one, template) for one in edited]
+    (tag, word), before = places[at], places[at - 1][0] if at else ""
+    if word in ("a", "an") and at:
+        yield _with(places, at), 0.0
+    elif tag == "NNS" and before.startswith(("VB", "IN")):
+        yield _with(places, at, ("NN", word)), 0.0
+    elif tag == "NN" and needs.plural:
+        yield _in_plural(places, at), 0.0
+    if tag in _NOUNS and before == "CD" and needs.unit:
+        yield _with(places, at), 0.0
 
 
-def _in_plural(places: list[tuple[str, str]], at: int) -> list[tuple[str, str]]:
+def _of_verb(places: Places, at: int, needs: Needs) -> Iterator[tuple[Places, float]]:
+    """For a verb with a particle or without one, and for one such as "arrive", with no passive."""
+    tag, word = places[at]
+    if tag == "RP" and not needs.particle:
+        yield _with(places, at), 0.0
+    elif tag.startswith("VB") and needs.particle and all(other != "RP" for other, _ in places):
+        yield _with(places, at, places[at], ("RP", "")), 0.0
+    # "You were charged" and "you charged" are both good English.
+    if tag == "VBN" and at and all(other != "PRP" for other, _ in places[:at]):
+        auxiliary_tag, auxiliary = places[at - 1]
+        if auxiliary == "been":
+            yield _with(places, at - 1), _ACTIVE_COST
+        elif auxiliary in ("was", "were", "be") and auxiliary_tag.startswith("VB"):
+            yield [*places[: at - 1], (auxiliary_tag, word), *places[at + 1 :]], _ACTIVE_COST
+
+
+def _with(places: Places, at: int, *instead: tuple[str, str]) -> Places:
+    return [*places[:at], *instead, *places[at + 1 :]]
+
+
+def _in_plural(places: Places, at: int) -> Places:
     """With the noun at `at` in the plural, and its determiner and verb agreeing."""
     tags, edited = [tag for tag, _ in places], list(places)
     edited[at] = ("NNS", places[at][1])
@@ -102,7 +144,7 @@ def _in_plural(places: list[tuple[str, str]], at: int) -> list[tuple[str, str]]:
     return edited
 
 
-def _edits(tags: tuple[str, ...], at: int, word: str) -> Iterator[list[tuple[str, str]]]:
+def _edits(tags: tuple[str, ...], at: int, word: str) -> Iterator[Places]:
     """What may stand instead of one place."""
     tag, before, after = tags[at], tags[at - 1] if at else "", "".join(tags[at + 1 : at + 2])
     is_modifier = tag in ("JJ", "NN", "VBN") and after in (*_NOUNS, "JJ")
@@ -114,6 +156,6 @@ def _edits(tags: tuple[str, ...], at: int, word: str) -> Iterator[list[tuple[str
         yield from ([(other, word)] for other in _RETAGGED.get(tag, ()))
 
 
-def _of(places: list[tuple[str, str]], template: PosTemplate) -> PosTemplate:
+def _of(places: Places, template: PosTemplate) -> PosTemplate:
     tags, words = zip(*places, strict=True)
     return replace(template, tags=tags, example=words)

@@ -72,6 +72,7 @@ class Sentence:
         pieces, joined, opens = [], True, True
         for word, text in zip(self.words, self.tokens(), strict=True):
             clings = word.tag in ("HYPH", "''") or _CLINGS_LEFT.fullmatch(text)
+            clings = clings or (text == "not" and pieces[-1:] in ([" can"], ["Can"]))
             if opens and not word.verbatim:
                 text = capitalize(text)
             pieces.append(text if joined or (clings and not word.verbatim) else " " + text)

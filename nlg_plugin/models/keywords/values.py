@@ -3,6 +3,7 @@
 import re
 from enum import Enum
 
+from nlg_plugin.english import dates
 from nlg_plugin.english.grammar import is_plural, singular, words_of
 from nlg_plugin.models.keywords.vocabulary import Keyword
 
@@ -21,6 +22,7 @@ class ValueKind(Enum):
     CODE = "number", "CD", ("482", "917")
     CONTACT = "mail", "NNP", ("ann@example.com", "bob@example.com")
     PLACE = "boston", "NNP", ("Boston", "Denver")
+    STREET = "boston", "NNP", ("Main Street", "Park Avenue")
     VENUE = "boston", "NNP", ("Hilton", "Marriott")
     PERSON = "tom", "NNP", ("Alex", "Maria")
     THING = "thing", "NNP", ("Nova", "Atlas")
@@ -47,8 +49,9 @@ _HEADS = {
     ValueKind.CODE: "id number no code reference ref pin otp digit gate room seat platform floor "
     "row screen version position extension order ticket invoice flight terminal table postcode zip",
     ValueKind.CONTACT: "email phone url link website mobile",
-    ValueKind.PLACE: "city town country location place origin destination region address street "
-    "road station airport port area capital state",
+    ValueKind.PLACE: "city town country location place origin destination region station airport "
+    "port area capital state",
+    ValueKind.STREET: "address street road",
     ValueKind.VENUE: "branch store shop hotel restaurant venue clinic hospital pharmacy building "
     "office museum park",
     ValueKind.PERSON: "name first last full person user username customer client agent driver "
@@ -60,7 +63,7 @@ _HEADS = {
     "service project task topic subject device medication medicine package account game show",
 }
 _KINDS = {head: kind for kind, heads in _HEADS.items() for head in heads.split()}
-MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+MONTHS = "|".join(dates.MONTHS).lower()
 _SPELLINGS = {
     ValueKind.DAY: rf"(mon|tues|wednes|thurs|fri|satur|sun)day|({MONTHS}) \d.*|\d.* ({MONTHS})",
     ValueKind.MONTH: MONTHS,
