@@ -136,12 +136,12 @@ def _reader(path: Path) -> ReaderModel:
 def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writer:
     return Writer(
         load_models(folder) if generator else None,
-        keywords=_keyword_drafter(folder) if keywords else None,
+        keywords=load_keyword_drafter(folder) if keywords else None,
     )
 
 
 @lru_cache(maxsize=2)
-def _keyword_drafter(folder: Path | None) -> KeywordDrafter:
+def load_keyword_drafter(folder: Path | None) -> KeywordDrafter:
     likeness = load_focus_model(model_folders(folder)["focus"]).likeness
     return KeywordDrafter(load_keyword_model(folder), likeness, lambda: _judge(folder))
 
@@ -162,7 +162,7 @@ def _judge(folder: Path | None) -> "Judge":
 
 def forget_models() -> None:
     """After a model folder has been written again."""
-    for_keywords = load_keyword_model, _keyword_drafter, _judge
+    for_keywords = load_keyword_model, load_keyword_drafter, _judge
     for loader in (load_models, load_phrase_drafter, _reader, *for_keywords):
         loader.cache_clear()
 

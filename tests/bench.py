@@ -36,9 +36,11 @@ FILES = "--rules", "nlg_rules.yml", "--wording", "wording.yml"
 
 
 class Page:
-    def __init__(self, scratch, db=None, rules="nlg_rules.yml"):
+    def __init__(self, scratch, db=None, rules="nlg_rules.yml", use_models=False):
         project = chosen(db, rules and Path(rules), None, scratch)
-        self.client = TestClient(create_app(Bench(project, use_models=False)), "http://127.0.0.1")
+        self.client = TestClient(
+            create_app(Bench(project, use_models=use_models)), "http://127.0.0.1"
+        )
         self.revision = ""
         self.reload()
 

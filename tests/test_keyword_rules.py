@@ -1,14 +1,22 @@
 """Rules with keywords: what is served, what `check` says, sign-off and the measure."""
 
+import asyncio
 import json
+import pickle
 import re
+import time
 from pathlib import Path
 
 import pytest
+from bench import Page
 from conversation import Conversation, InProcess
 
-from nlg_plugin.assembly import build_pipeline, open_knowledge
+from nlg_plugin.assembly import DEMO, build_pipeline, open_knowledge
 from nlg_plugin.models.keywords.values import ValueKind, kind_by_name
+from nlg_plugin.rasa.protocol import read_turn
+from nlg_plugin.server import keyword_process
+from nlg_plugin.server.service import Service
+from nlg_plugin.server.settings import Settings
 
 UNWORDED = "Sorry, I can't put that into words right now."
 VALUES = {"day": "Friday", "time": "7:30 pm", "people": "4", "product": "Chai", "amount": "$42.50"}
@@ -62,11 +70,25 @@ def say(rules, question="", response="utter_0", values=VALUES, db=None, **option
         ),
         ("{sender} call {name}", "{name} met {sender}.", "Bob called Ann"),
         ("table book {day}", "", "The table is booked (for|on) Friday"),
+        (
+            "{product} remove list",
+            "Tofu was added to your cart.",
+            "Chai was removed from your list",
+        ),
+        ("flight delay", "Your train is held up.", "Your flight is delayed"),
+        ("account set_up", "Your order has been sent.", "Your account has been set up"),
+        ("parcel arrive", "Your order has been shipped.", "Your parcel has arrived"),
+        ("limit {amount}", "Your fee is 20 dollars.", r"Your limit is \$42.50"),
+        ("table {people}", "We have a room for 2 people.", "We have a table for 4 people"),
+        ("{people} seat available", "", "4 seats are available"),
+        ("please enter password", "", "Please enter your password"),
+        ("your order ready", "", "Your order is ready"),
     ],
 )
 def test_replies(rules, keywords, template, pattern):
     shape = {"pos" if template.isupper() else "like": template} if template else {}
-    text, source = say(rules({"keywords": keywords.split(), **shape}))
+    words = [word.replace("_", " ") for word in keywords.split()]
+    text, source = say(rules({"keywords": words, **shape}))
     assert re.fullmatch(pattern + r"\.", text), text
     assert source == "keywords"
 
@@ -186,6 +208,49 @@ def test_an_entry_with_no_response_still_covers_a_keyword_rule(rules, write):
         "Heat: Michael Mann.",
         "approved",
     )
+
+
+def test_the_server_drafts_every_keyword_rule_in_one_child(rules, monkeypatch):
+    monkeypatch.setenv("NLG_PLUGIN_CACHE", "cache")
+    children = []
+
+    def child(job, *arguments):
+        children.append(job)
+        monkeypatch.delenv("NLG_PLUGIN_CACHE")  # the models that are converted already
+        return pickle.loads(pickle.dumps(job(*pickle.loads(pickle.dumps(arguments)))))
+
+    monkeypatch.setattr(keyword_process, "in_child_process", child)
+    service = Service(Settings(rules=rules(BOOKED, DIRECTOR), warm=300))
+    service.start()
+    service.stop()
+    for at, word in enumerate(("booked", "directed")):
+        slots = {"day": "Friday", "movie": "Heat"}
+        turn = read_turn({"response": f"utter_{at}", "tracker": {"slots": slots}})
+        body = asyncio.run(service.respond(turn))
+        assert (word in body["text"], body["nlg"]["source"]) == (True, "keywords")
+    assert len(children) == 1
+
+
+def test_the_workbench_shows_open_readings_and_approves_none_by_default(rules, cli, tmp_path):
+    cli("kb", "load", DEMO / "cast.csv")
+    owed = {"table": "cast", "where": {"title": "movie"}, "say": ["year"]}
+    path = rules(owed | {"keywords": ["like", "{title}"], "pos": "PRP VBD NNP IN CD ."}, BOOKED)
+    page = Page(tmp_path, rules=path, use_models=True)
+    preview = page("preview", at=0, form=page.overview["rules"][0]["form"])
+    assert preview["samples"][0]["source"] == "plain"
+    assert any(reading.startswith("You liked") for reading in preview["readings"])
+    while page("phrases", table="cast")["drafting"]:
+        time.sleep(0.1)
+    lines = [line for line in page.lines("cast").values() if line["kind"] == "sentence"]
+    assert lines and not any("liked" in line["text"] for line in lines)
+    for line in lines:
+        [text] = [one["text"] for one in line["offers"] if one["text"].startswith("You liked")][:1]
+        page("save_line", table="cast", id=line["id"], label="", text=text, approved=True)
+    said = say(path, wording=Path("wording.yml"), use_models=False)
+    assert said == ("You liked Heat in 1995.", "approved")
+    readiness = page("readiness")
+    assert "utter_1 has no approved sentence" in readiness["problems"][-1]["text"]
+    assert "--approved-only" not in readiness["check"]
 
 
 @pytest.mark.parametrize(

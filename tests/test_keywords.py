@@ -134,12 +134,10 @@ def test_inflection(model, word, tag, form):
     assert model.vocabulary.form(model.vocabulary.keyword(word), tag) == form
 
 
-def test_the_language_model_prefers_english_and_loads_again_after_a_rest(model):
+def test_the_language_model_prefers_english(model):
     sentences = ["Sorry, stock is out of tea.", "Sorry, tea is out of stock."]
     garbled, fluent = model.fluency.log_probabilities(sentences)
     assert fluent > garbled + 3
-    model.fluency.rest()
-    assert model.fluency.log_probabilities(sentences) == [garbled, fluent]
 
 
 def test_a_folder_from_before_the_assistants_voice_loads(cli):

@@ -44,17 +44,14 @@ def needed(kb: Snapshot, rules: RuleSet) -> list[Need]:
 
 
 def likely_requests(kb: Snapshot, rules: RuleSet) -> list[SentenceRequest]:
-    """What to word ahead of any request, going by the tables' first rows. Commonest first.
-
-    Keywords come before all, so that their language model has left memory when the generator loads.
-    """
+    """What to word ahead of any request, going by the tables' first rows. Commonest first."""
     requests = [request for _, request in _requests(kb, rules, SAMPLE_ROWS)]
     distinct = {request.shape: request for request in requests}.values()
 
-    def rarity(request: SentenceRequest) -> tuple[bool, bool, bool]:
+    def rarity(request: SentenceRequest) -> tuple[bool, bool]:
         facts, focus = request.content.facts, request.content.focus or 0
         opens_with_no_name = request.content.pin == "first" and facts[focus].kind is not Kind.TEXT
-        return not request.brief, any(fact.kind is Kind.LIST for fact in facts), opens_with_no_name
+        return any(fact.kind is Kind.LIST for fact in facts), opens_with_no_name
 
     return sorted(distinct, key=rarity)
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import threading
 import time
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from nlg_plugin.pipeline import Body, Pipeline
 from nlg_plugin.planning.message import Message
 from nlg_plugin.planning.shapes import likely_requests
 from nlg_plugin.rules.rule import Rule
+from nlg_plugin.server.keyword_process import KeywordProcess
 from nlg_plugin.server.lanes import Lanes
 from nlg_plugin.server.memory import settle_memory, share_one_heap
 from nlg_plugin.server.metrics import Metrics
@@ -51,6 +53,7 @@ class Service:
         self._lanes = Lanes()
         self._stopped, self._warm = threading.Event(), threading.Event()
         self._is_drafting_tables = False
+        self._keywords = KeywordProcess(settings.models)
         self.queue = self._model_queue() if settings.use_models and self.files.pipeline.kb else None
 
     def start(self) -> None:
@@ -129,7 +132,9 @@ class Service:
         folder, device = self.settings.models, device_name()
 
         def load(keywords: bool) -> Writer:
-            writer = load_writer(folder, generator=not keywords, keywords=keywords)
+            if keywords:
+                return Writer(keywords=self._keywords)
+            writer = load_writer(folder, generator=True, keywords=False)
             settle_memory()
             return writer
 
@@ -172,7 +177,10 @@ class Service:
             for request in kb.read(lambda snapshot: likely_requests(snapshot, pipeline.rules))
             if request.is_draftable and (request.content.optional or not writer.settled(request))
         ]
-        self._draft_tables([request for request in requests if not queue.drafted(request)])
+        undrafted = [request for request in requests if not queue.drafted(request)]
+        self._draft_tables(undrafted)
+        with suppress(NlgError):  # the queue then meets it too, and reports it
+            self._keywords.prepare(undrafted)
         for request in requests:
             if self._stopped.is_set() or pipeline is not self.files.pipeline:
                 return

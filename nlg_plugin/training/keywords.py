@@ -27,7 +27,7 @@ _NO_TEMPLATE = 0.08
 _UNKNOWN_KIND = 0.15
 _OTHER_VALUE_TAG = 0.15
 
-_VOICE_WEIGHT = 0.6  # examples in an assistant's voice, for each other one
+_VOICE_WEIGHT = 0.3  # examples in an assistant's voice, for each other one
 
 
 def train(recipe: TextRecipe, out: Path) -> None:

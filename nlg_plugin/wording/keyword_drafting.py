@@ -62,14 +62,14 @@ class KeywordDrafter:
     ) -> None:
         self.model, self.likeness, self.load_judge = model, likeness, load_judge
         self._lock = threading.Lock()
-        self.draft = lru_cache(maxsize=1024)(self._draft)
+        self._kept = lru_cache(maxsize=1024)(self._draft)
+
+    def draft(self, brief: Brief, content: Content, variety: int) -> Draft:
+        return self._kept(brief, content, variety)
 
     def _draft(self, brief: Brief, content: Content, variety: int) -> Draft:
         with self._lock:
-            try:
-                return _Drafting(self, brief, content).draft(variety)
-            finally:
-                self.model.fluency.rest()
+            return _Drafting(self, brief, content).draft(variety)
 
 
 @dataclass(frozen=True)

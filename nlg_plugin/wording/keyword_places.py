@@ -48,9 +48,9 @@ _NEUTRAL = {
 _LIGHT = frozenset(
     "be is are am was were been being 's 're 'm have has had 've do does did get got like want "
     "need let know forget remember try help make sure able unable afraid sorry thank thanks "
-    "please unfortunately successfully now just still already yet currently again also else back "
-    "out up off down here there so very too no longer not n't never many much more anything "
-    "something how least most about".split()
+    "please unfortunately successfully now just still already yet currently again also else here "
+    "there so very too no longer not n't never many much more least most anything something "
+    "how".split()
 )
 # The bank has these only for a rule that gives them as keywords.
 _ON_REQUEST = _NEGATIONS | {"please", "sorry", "thank"}
@@ -59,12 +59,14 @@ _OBJECTS = ("me", "us")
 _PRONOUN_TAGS = ("PRP", "PRP$")
 _ARTICLES = ("a", "the")
 _LOOSE_PREPOSITIONS = ("in", "on", "at", "for", "of", "with", "to", "from")
+_LOCATIVES = {"in", "on", "at"}
 _TIMES = (ValueKind.TIME, ValueKind.YEAR)
 _VALUE_TAGS = ("CD", "ADD", *NAME_TAGS)
 
 # Added to a choice's log-probability.
 _SAID = 5.0
 _EXAMPLES_WORD = 6.5
+_KINDRED_WORD = 2.5  # "in" for "on", which changes no role
 _OFFER = 10.0  # "would you like to": the network expects a keyword for a verb
 _SAME_WORD = 10.0
 _LIKE_WORD = 10.0
@@ -169,7 +171,7 @@ class PlaceFinder:
 
 
 def is_in_plural(keyword: Keyword) -> bool:
-    is_noun = keyword.tag.startswith("NN") and not keyword.verbatim
+    is_noun = not keyword.verbatim and (keyword.tag[0] == "N" or "N" in lemmas(keyword.text))
     return is_noun and is_plural(keyword.text) and keyword.text != keyword.lemma
 
 
@@ -188,16 +190,16 @@ def _words(template: PosTemplate, at: int, is_own: bool, units: Set[str]) -> dic
     shown = "a" if shown == "an" else shown
     is_content = tag[0] in "NVJ" or tag.startswith("RB") or tag in (*_VALUE_TAGS, "FW", "XX")
     is_unit = shown in units and template.tags[at - 1 : at] == ("CD",)
-    if (is_content and shown not in _LIGHT and not is_unit) or (
-        shown in _ON_REQUEST and not is_own
-    ):
+    is_lent = not is_content or is_unit or shown in _LIGHT or shown in PARTICLES
+    if not is_lent or (shown in _ON_REQUEST and not is_own):
         return {}
     if not is_own:
         return {shown: 0.0}
     others: Sequence[str] = _ARTICLES if shown in _ARTICLES else ()
     if tag == "IN" and shown in _LOOSE_PREPOSITIONS:
         others = _LOOSE_PREPOSITIONS
-    return {**dict.fromkeys(others, 0.0), shown: _EXAMPLES_WORD}
+    bonuses = {word: _KINDRED_WORD * ({word, shown} <= _LOCATIVES) for word in others}
+    return bonuses | {shown: _EXAMPLES_WORD}
 
 
 def _fits_bank(kind: ValueKind, tags: Sequence[str], at: int) -> bool:

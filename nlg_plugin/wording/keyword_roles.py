@@ -48,6 +48,7 @@ def cues(sentence: Sentence, values: Values) -> int:
             continue  # in "the price of A is B", the words belong to B
         near = " ".join(text for text in (*before[-4:], *after) if "{" not in text)
         count += bool(content_stems(label) & content_stems(near))
+        count += bool(content_stems(label) & content_stems(" ".join(before[-1:])))
         is_place = values[word.keyword].kind is ValueKind.PLACE
         count += is_place and texts[at + 1 : at + 3] == ["is", "where"]
         lead = next((text for text in reversed(before) if text not in ("the", "your")), "")

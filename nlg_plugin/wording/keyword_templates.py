@@ -16,7 +16,7 @@ _AFTER_NUMBER = re.compile(rf"[ap]\.?m\.?|%|o'clock|{MONTHS}")
 _PLURALS = {"is": "are", "'s": "are", "was": "were", "has": "have", "does": "do"}
 _PLURALS |= {"this": "these", "that": "those"}
 _RETAGGED = {"JJ": ("VBN", "NN"), "VBN": ("JJ",), "NN": ("JJ",)}
-_ACTIVE_COST = 7.0  # in log-probability
+_ACTIVE_COST, _TRANSITIVE_COST = 7.0, 1.0  # in log-probability
 
 Places = list[tuple[str, str]]
 """Each has a tag, and the example's word or ""."""
@@ -105,12 +105,15 @@ def _of_noun(places: Places, at: int, needs: Needs) -> Iterator[tuple[Places, fl
 
 
 def _of_verb(places: Places, at: int, needs: Needs) -> Iterator[tuple[Places, float]]:
-    """For a verb with a particle or without one, and for one such as "arrive", with no passive."""
+    """For a verb that differs from the example's in its particle, its object or its passive."""
     tag, word = places[at]
     if tag == "RP" and not needs.particle:
         yield _with(places, at), 0.0
     elif tag.startswith("VB") and needs.particle and all(other != "RP" for other, _ in places):
         yield _with(places, at, places[at], ("RP", "")), 0.0
+    around = [other[:2] for other, _ in places[max(at - 1, 0) : at + 2]]
+    if word in ("on", "for", "at") and around in (["VB", "IN", "DT"], ["VB", "IN", "PR"]):
+        yield _with(places, at), _TRANSITIVE_COST
     # "You were charged" and "you charged" are both good English.
     if tag == "VBN" and at and all(other != "PRP" for other, _ in places[:at]):
         auxiliary_tag, auxiliary = places[at - 1]

@@ -3,15 +3,16 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.query.trace import Attempt, Trace
+from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording import describing
 from nlg_plugin.wording.approved import ApprovedWording, Shape
 from nlg_plugin.wording.composing import Composition, compose
 from nlg_plugin.wording.drafting import Drafter
-from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.reply import Reply, Source
 from nlg_plugin.wording.request import Candidate, Draft, SentenceRequest
 
@@ -21,11 +22,15 @@ _MODELS_OFF, _NO_CANDIDATES = Trace(models="off"), Trace(models="no candidates f
 _NOT_NEEDED = Trace(models="not needed")
 
 
+class FromKeywords(Protocol):
+    def draft(self, brief: Brief, content: Content, variety: int, /) -> Draft: ...
+
+
 @dataclass(frozen=True)
 class Writer:
     drafter: Drafter | None = None
     approved: ApprovedWording = field(default_factory=ApprovedWording)
-    keywords: KeywordDrafter | None = None
+    keywords: FromKeywords | None = None
 
     def draft(self, request: SentenceRequest) -> Draft | None:
         """None when the model that the request needs is off."""

@@ -19,8 +19,6 @@ _FLUENCY_WEIGHT = 4.0  # of the language model's log-probability, beside the net
 class Fluency(Protocol):
     def log_probabilities(self, sentences: Sequence[str]) -> list[float]: ...
 
-    def rest(self) -> None: ...
-
 
 class Model(Protocol):
     vocabulary: Vocabulary

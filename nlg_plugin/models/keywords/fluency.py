@@ -20,7 +20,7 @@ _BATCH_TOKENS = 128  # each token's logits take 200 kB
 
 
 class LanguageModel:
-    """In int8 on the CPU. It is loaded when it is first asked, and again after `rest`."""
+    """In int8 on the CPU. It is loaded when it is first asked."""
 
     def __init__(self) -> None:
         self._loaded: tuple[Tokenizer, Any] | None = None
@@ -37,11 +37,6 @@ class LanguageModel:
         results = engine.score_batch(tokens, max_batch_size=_BATCH_TOKENS, batch_type="tokens")
         totals = {text: sum(one.log_probs) for text, one in zip(distinct, results, strict=True)}
         return [totals[text] for text in sentences]
-
-    def rest(self) -> None:
-        """Frees its memory."""
-        with self._lock:
-            self._loaded = None
 
 
 def _open(folder: str) -> tuple[Tokenizer, Any]:

@@ -13,6 +13,7 @@ VALUE_NAME = re.compile(r"\{([^{}]+)\}")
 
 _MODEL = "en_core_web_sm"
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
+_GREETINGS = ("hi", "hello", "hey")  # before a name, the tagger takes them for part of it
 _STAND_INS = {"NNP": "Zorbo", "CD": "7719"}  # for a value. Each is one token
 _STAND_IN = re.compile("|".join(_STAND_INS.values()))
 
@@ -56,7 +57,9 @@ def template_like(sentence: str) -> PosTemplate:
     # The tagger would take the full stop of "seat 14C." for an abbreviation's.
     [tokens] = tag_with_values([re.sub(r"(?<=[A-Z])\.$|(?<=\.m)\.$", " .", text)])
     ending = tokens[-1].text if tokens and tokens[-1].text in (".", "?", "!") else None
-    return PosTemplate(tuple(t.tag for t in tokens), ending, tuple(t.text.lower() for t in tokens))
+    words = tuple(token.text.lower() for token in tokens)
+    tags = ("UH" if word in _GREETINGS else t.tag for word, t in zip(words, tokens, strict=True))
+    return PosTemplate(tuple(tags), ending, words)
 
 
 def _tokens(doc: Any) -> list[Token]:
