@@ -143,7 +143,7 @@ def test_the_language_model_prefers_english(model):
 def test_a_folder_from_before_the_assistants_voice_loads(cli):
     folder = Path(shutil.copytree(SHIPPED / "keywords", "old"))
     vocabulary = json.loads((folder / "vocabulary.json").read_text())
-    del vocabulary["has_voice"]
+    vocabulary.pop("has_voice", None)
     (folder / "vocabulary.json").write_text(json.dumps(vocabulary))
     said = cli("keywords", "dog", "bark", "--pos", "DT NN VBD .", "--models", folder)
     assert said == "The dog barked.\n"
