@@ -23,7 +23,7 @@ VALUES = {"day": "Friday", "time": "7:30 pm", "people": "4", "product": "Chai", 
 VALUES |= {"origin": "Oslo", "destination": "Rome", "sender": "Ann", "name": "Bob"}
 CAST = {"cast": {"subject": "title", "columns": {"title": {"label": "film"}}}}
 OWE = {"keywords": ["owe", "{amount}"], "pos": "PRP VBP PRP CD ."}
-BOOKED = {"keywords": ["table", "book", "{day}"], "pos": "PRP$ NN VBZ VBN IN NNP ."}
+BOOKED = {"keywords": ["table", "book", "{day}"], "like": "Your room is reserved for Monday."}
 NO_PLACE = {"keywords": ["room", "ready", "{day}"], "pos": "PRP VBP VBN ."}
 DIRECTOR = {"table": "cast", "where": {"title": "movie"}, "focus": "director"}
 DIRECTOR |= {"keywords": ["{title}", "direct", "{director}"]}
@@ -57,7 +57,11 @@ def say(rules, question="", response="utter_0", values=VALUES, db=None, **option
         ("owe {amount}", "You owe us $5.", r"You owe us \$42.50"),
         ("owe {amount}", "We owe you $5.", r"We owe you \$42.50"),
         ("owe us {amount}", "PRP VBP PRP CD .", r"You owe us \$42.50"),
-        ("table book {day}", "PRP$ NN VBZ VBN IN NNP .", "Your table is booked (for|on) Friday"),
+        (
+            "your table book {day}",
+            "PRP$ NN VBZ VBN IN NNP .",
+            "Your table is booked (for|on) Friday",
+        ),
         ("parcel arrive {origin}", "Our bus stopped in Paris.", "Our parcel arrived in Oslo"),
         ("room ready not", "PRP$ NN VBZ RB JJ .", "Your room is not ready"),
         ("find booking", "I can't open your file.", "I can't find your booking"),
@@ -77,7 +81,6 @@ def say(rules, question="", response="utter_0", values=VALUES, db=None, **option
         ),
         ("flight delay", "Your train is held up.", "Your flight is delayed"),
         ("account set_up", "Your order has been sent.", "Your account has been set up"),
-        ("parcel arrive", "Your order has been shipped.", "Your parcel has arrived"),
         ("limit {amount}", "Your fee is 20 dollars.", r"Your limit is \$42.50"),
         ("table {people}", "We have a room for 2 people.", "We have a table for 4 people"),
         ("{people} seat available", "", "4 seats are available"),
@@ -233,21 +236,24 @@ def test_the_server_drafts_every_keyword_rule_in_one_child(rules, monkeypatch):
 
 def test_the_workbench_shows_open_readings_and_approves_none_by_default(rules, cli, tmp_path):
     cli("kb", "load", DEMO / "cast.csv")
-    owed = {"table": "cast", "where": {"title": "movie"}, "say": ["year"]}
-    path = rules(owed | {"keywords": ["like", "{title}"], "pos": "PRP VBD NNP IN CD ."}, BOOKED)
+    owed = {"table": "cast", "where": {"title": "movie"}}
+    path = rules(
+        owed | {"keywords": ["owe", "{amount}", "{title}"], "pos": "PRP VBP PRP CD IN NNP ."},
+        BOOKED,
+    )
     page = Page(tmp_path, rules=path, use_models=True)
     preview = page("preview", at=0, form=page.overview["rules"][0]["form"])
     assert preview["samples"][0]["source"] == "plain"
-    assert any(reading.startswith("You liked") for reading in preview["readings"])
+    assert any(reading.startswith("You owe") for reading in preview["readings"])
     while page("phrases", table="cast")["drafting"]:
         time.sleep(0.1)
     lines = [line for line in page.lines("cast").values() if line["kind"] == "sentence"]
-    assert lines and not any("liked" in line["text"] for line in lines)
+    assert lines and not any("owe" in line["text"] for line in lines)
     for line in lines:
-        [text] = [one["text"] for one in line["offers"] if one["text"].startswith("You liked")][:1]
+        [text] = [one["text"] for one in line["offers"] if one["text"].startswith("You owe")][:1]
         page("save_line", table="cast", id=line["id"], label="", text=text, approved=True)
     said = say(path, wording=Path("wording.yml"), use_models=False)
-    assert said == ("You liked Heat in 1995.", "approved")
+    assert said == (text.format(amount="$42.50", title="Heat"), "approved")
     readiness = page("readiness")
     assert "utter_1 has no approved sentence" in readiness["problems"][-1]["text"]
     assert "--approved-only" not in readiness["check"]

@@ -117,7 +117,7 @@ class PlaceFinder:
         if index not in self._kinds:
             return self._word_bonus(self._keywords[index], template, at, is_own)
         if not is_own:
-            return 0.0 if _fits_bank(self._kinds[index], template.tags, at) else None
+            return 0.0 if _fits_bank(self._kinds[index], template, at) else None
         if (bonus := _value_bonus(self._kinds[index], template.tags[at], shown)) is None:
             return None
         pairs = itertools.product(self._names[index], words_of(shown))
@@ -202,8 +202,11 @@ def _words(template: PosTemplate, at: int, is_own: bool, units: Set[str]) -> dic
     return bonuses | {shown: _EXAMPLES_WORD}
 
 
-def _fits_bank(kind: ValueKind, tags: Sequence[str], at: int) -> bool:
-    """ "4 seats" takes a count, and "seat 4" a code."""
+def _fits_bank(kind: ValueKind, template: PosTemplate, at: int) -> bool:
+    """ "4 seats" takes a count, and "seat 4" a code. A count has no attribute."""
+    tags = template.tags
+    if kind is ValueKind.COUNT and tags[at] == "NNP" and template.example[at - 1] == "of":
+        return False
     if tags[at] != "CD" or kind is ValueKind.UNKNOWN:
         return tags[at] in ("NNP", "CD")
     if "NNS" in tags[at + 1 :]:

@@ -49,6 +49,8 @@ def cues(sentence: Sentence, values: Values) -> int:
         near = " ".join(text for text in (*before[-4:], *after) if "{" not in text)
         count += bool(content_stems(label) & content_stems(near))
         count += bool(content_stems(label) & content_stems(" ".join(before[-1:])))
+        if before[-1:] == ["by"] and before[-2:-1]:  # "directed by {director}"
+            count += label.startswith(before[-2].removesuffix("ed")) and label[-2:] in ("er", "or")
         is_place = values[word.keyword].kind is ValueKind.PLACE
         count += is_place and texts[at + 1 : at + 3] == ["is", "where"]
         lead = next((text for text in reversed(before) if text not in ("the", "your")), "")
