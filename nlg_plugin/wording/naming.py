@@ -12,15 +12,16 @@ from nlg_plugin.profile.frame import Frame
 from nlg_plugin.profile.words import Words
 from nlg_plugin.wording.label_forms import ADDRESSES, PLACES
 from nlg_plugin.wording.phrasebook import class_of
-from nlg_plugin.wording.usual_names import usual_names
+from nlg_plugin.wording.usual_names import MAKERS, usual_names
 
 _CODE = re.compile(r"(?:^| )(?:number|ID|code|reference|ref)$")
 _NAME = re.compile(r"(?:^| )(?:name|title)$")
-_KINDS_OF_NAME = frozenset(
+KINDS_OF_NAME = frozenset(
     "full first last middle given family display common unique primary short long official legal "
     "original local scientific latin preferred internal external".split()
 )
 _NUMBERED = ("suite", "room", "unit", "flat", "line", "route", "bus", "gate", "seat", "lot")
+_STOPS = ("station", "stop", "subway station", "metro station", "bus stop")
 _ANY_THING = ("item", "unit", "entity", "entry", "record", "object")
 _STANDS_FOR = frozenset(product(("security", "issuer", "firm", "business"), ("company", "stock")))
 # In brackets after a name, a value of these needs no label.
@@ -54,7 +55,7 @@ def noun_of(content: Content, words: Words) -> str | None:
 def noun_named_by(fact: Fact) -> str | None:
     """What the column's values are names of. Not the table's noun: `awards` may name people."""
     noun = _CODE.sub("", _NAME.sub("", fact.label))
-    return None if not noun or noun in _KINDS_OF_NAME else noun
+    return None if not noun or noun in KINDS_OF_NAME else noun
 
 
 def name_for(content: Content, words: Words, said: Plan, *, is_fixed: bool) -> Name | None:
@@ -80,7 +81,7 @@ def _names(content: Content, words: Words, said: Plan) -> Iterator[Name]:
         yield read(words.name)
     drafted = [read(text) for text in words.drafted_names if {*columns_in(text)} <= stated]
     usable = [
-        Name(slot(name.facts[0]), name.facts) if content.focus in name.facts else name
+        _as_answer(name, content) if content.focus in name.facts else name
         for name in sorted(drafted, key=lambda name: -len({*name.facts} & {*content.given}))
         if _is_usable(name, content, words, stated)
     ]
@@ -113,9 +114,22 @@ def _is_usable(name: Name, content: Content, words: Words, stated: set[str]) -> 
     """An answer is a whole name or none of one, and a list takes no other words."""
     facts = [content.facts[index] for index in name.facts]
     if content.focus in name.facts:
-        return len(facts) == 1
+        # "shipment {date}" may tell the rows apart, but a date alone is no shipment.
+        is_bare = name.text.removeprefix("the ") == slot(name.facts[0])
+        thing, row = noun_named_by(facts[0]) or "", noun_of(content, words) or ""
+        return len(facts) == 1 and (is_bare or content_stems(thing) <= content_stems(row))
     keeps_subject = words.subject not in stated or any(f.key == words.subject for f in facts)
     return keeps_subject and all(fact.kind is not Kind.LIST for fact in facts)
+
+
+def _as_answer(name: Name, content: Content) -> Name:
+    """A bare number keeps its noun: "phone 4"."""
+    [index] = name.facts
+    return name if _is_a_bare_number(content.facts[index]) else Name(slot(index), name.facts)
+
+
+def _is_a_bare_number(fact: Fact) -> bool:
+    return fact.label == "ID" and fact.value[:1].isdigit()
 
 
 def _by_one_column(among: Plan, content: Content, words: Words, said: Plan) -> Iterator[Name]:
@@ -130,7 +144,8 @@ def _by_one_column(among: Plan, content: Content, words: Words, said: Plan) -> I
             is_code = _CODE.search(fact.label) or _is_numbered(fact)
             thing = noun_named_by(fact) or (noun or fact.label if _CODE.search(fact.label) else "")
             thing = _spelt_out(thing, content.table)
-            prefix = f"{thing} " if is_code and thing and index != content.focus else ""
+            needs_noun = index != content.focus or _is_a_bare_number(fact)
+            prefix = f"{thing} " if is_code and thing and needs_noun else ""
             yield Name(prefix + slot(index), (index,), is_partial=bool(content.varying))
 
 
@@ -184,12 +199,18 @@ def _narrowed(
     labels = [words.labels.get(content.facts[i].key, content.facts[i].label) for i in narrowing]
     text, asides = name.text, []
     for index, label in zip(narrowing, labels, strict=True):
+        thing = label.removesuffix(" name")
+        label = thing if class_of(thing) else label
         if label in PLACES and index == narrowing[0] and " in " not in text:
             text += f" in {slot(index)}"
         elif label == "year" and index in content.varying and narrowing == [index]:
             text += f" in {slot(index)}"
         elif label in ADDRESSES and index == narrowing[0]:
             text += f" at {slot(index)}"
+        elif label in (*MAKERS, "supplier", "vendor") and narrowing == [index]:
+            text += f" from {slot(index)}"
+        elif label == "line" and narrowing == [index] and noun_of(content, words) in _STOPS:
+            text += f" on the {slot(index)} line"
         else:
             shown = "" if label in _EVIDENT else re.sub(r"[\0{}]", "", label) + " "
             asides.append(shown + slot(index))

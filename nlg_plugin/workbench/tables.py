@@ -1,7 +1,10 @@
 """Shows how a table was understood, and has the bot answer questions about it."""
 
+from itertools import islice
+
 from ruamel.yaml.comments import CommentedMap
 
+from nlg_plugin.english.headers import split_unit
 from nlg_plugin.errors import NlgError
 from nlg_plugin.kb.views import links_among
 from nlg_plugin.profile.privacy import is_of_people
@@ -19,6 +22,12 @@ from nlg_plugin.workbench.documents import put, unshared
 from nlg_plugin.workbench.survey import MOST_SAMPLES
 
 _LONGEST_CELL = 60
+_DEMO_QUESTIONS = (
+    "Who played Evelyn in Kids in Love?",
+    "Which films did Michael Mann direct?",
+    "Which is the longest film?",
+    "Who directed Dune?",
+)
 
 
 def describe(bench: Bench, table: str) -> Json:
@@ -29,7 +38,7 @@ def describe(bench: Bench, table: str) -> Json:
         samples = kb.within(profile, scope).samples(are_private=profile.is_private)
         links = links_among(kb.tables(), kb.tables().foreign_keys(), rules.hints.links)
         steps, size = list(links.steps(table)), kb.as_stored(table).count()
-    hints = profile.hints
+    hints, questions = profile.hints, to_show(scope.columns, samples, counts=bench.use_models)
     subject = f"{{{samples.subject}}}" if samples.subject else None
     return {
         "table": table,
@@ -43,7 +52,7 @@ def describe(bench: Bench, table: str) -> Json:
             {"table": step.end, "columns": step.link.columns, "up": step.is_up} for step in steps
         ],
         "columns": [_column(profile, samples, scope, column) for column in profile.own_columns],
-        "examples": list(to_show(scope.columns, samples)),
+        "examples": list(_DEMO_QUESTIONS if bench.project.is_demo else questions),
     }
 
 
@@ -89,12 +98,12 @@ def _column(profile: Profile, samples: Samples, scope: Scope, column: str) -> Js
         "secret": column in profile.secrets,
         "hidden": column not in scope.columns,
     }
-    cells = [] if samples.are_private else samples.column(column)[:MOST_SAMPLES]
+    cells = () if samples.are_private else islice(samples.each(column), MOST_SAMPLES)
     return {
         "name": column,
         "label": profile.hints.column_label(column),
         "type": profile.measures.get(column) or kind.family,
-        "unit": hint.unit or hint.currency or kind.unit,
+        "unit": hint.unit or hint.currency or (kind.unit and (split_unit(column)[1] or kind.unit)),
         "doubt": kind.remedy() if kind.doubts and kind.has_size else None,
         "hidden": next((reason for reason, holds in reasons.items() if holds), None),
         "personal": column in profile.personal,

@@ -32,19 +32,30 @@ function results(tests) {
 }
 
 const isButton = (step) => step.user.startsWith("/");
-const said = (step) => (isButton(step) ? "a button" : `“${step.user}”`);
+const said = (step) => (isButton(step) ? `the ${buttonName(step)}` : `“${step.user}”`);
+
+/** By what its payload picks, since a test does not keep its title. */
+function buttonName({ user }) {
+  const leaves = (value) => (value instanceof Object ? Object.values(value).flatMap(leaves) : [value]);
+  try {
+    return `button for ${leaves(JSON.parse(user.slice(user.indexOf("{")))).join(", ")}`;
+  } catch {
+    return "button";
+  }
+}
 
 function result(test, at, fails) {
   const context = [...test.after.map((step) => `after ${said(step)}`), ...Object.entries({ ...test.entities, ...test.slots }).map(([name, value]) => `${name}: ${value}`)];
   const status = fails ? badge("bad", icon("close"), "Fails") : test.said === null ? badge("", "Needs the models") : badge("good", icon("check"), "Passes");
+  const title = isButton(test) ? `The ${buttonName(test)}` : test.user;
   const edit = (job, more) => () => save(job, { at, ...more }).then(redraw);
-  return h(`article.card.test.${fails ? "fails" : ""}`, { "aria-label": test.user },
-    h("header", h("div", h("h2", isButton(test) ? "A button is pressed" : test.user), context.length > 0 && h("p.hint", context.join(" · "))), status),
+  return h(`article.card.test.${fails ? "fails" : ""}`, { "aria-label": title },
+    h("header", h("div", h("h2", title), context.length > 0 && h("p.hint", context.join(" · "))), status),
     fails ? h("dl", h("dt", "Should say"), h("dd.said", test.reply), h("dt", "Now says"), h("dd.said", test.said || "Nothing")) : h("p.said", test.reply),
     h(".row.actions", fails && test.said && button("small", "Accept the new reply", edit("expect", { reply: test.said })), button("quiet.small", "Remove", edit("remove_test"))));
 }
 
-function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
+function steps({ tables, problems, unheard, canWriteBot, hasBot, check, serve }) {
   const lacking = tables.filter((table) => table.lacking);
   const needed = tables.reduce((sum, table) => sum + table.needed, 0);
   const step = (isDone, title, ...content) => h(`li.${isDone ? "done" : ""}`, h("h3", title, isDone && h("span.unseen", " (done)")), content);
@@ -59,6 +70,7 @@ function steps({ tables, problems, canWriteBot, hasBot, check, serve }) {
   return h(".stack.tight",
     problems.slice(0, MOST_PROBLEMS).map(({ text, isError }) => notice(isError ? "bad" : "warn", sentence(text))),
     problems.length > MOST_PROBLEMS && h("p.hint", "The check command lists ", count(problems.length - MOST_PROBLEMS, "more problem"), "."),
+    unheard.slice(0, MOST_PROBLEMS).map((intent) => notice("warn", `Rasa cannot recognise ${intent} yet. `, h("a", { href: address("plan", { rule: project.rules.findIndex((rule) => rule.intent === intent) }) }, "Give it example messages"), ".")),
     h("ol.steps",
       step(!lacking.length, "Approve the wording", approval),
       project.isDemo ? step(false, "Bring your own table", h("p.hint", "The demo is not kept. ", h("a", { href: address("start") }, "Add a spreadsheet"), " to get a bot that you can serve."))
