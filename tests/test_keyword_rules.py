@@ -154,6 +154,8 @@ def test_a_tables_columns_keep_their_roles(rules, more, question, pattern):
         ("found", "year", "1921 is when Astor was founded", "Astor was founded in 1921"),
         ("locate", "city", "Oslo is where Astor is located", "Astor is located in Oslo"),
         ("room", "size", "40 is how many rooms Astor has", "Astor has 40 rooms"),
+        ("bed", "size", "40 is how many beds Astor has", "Astor has 40 beds"),
+        ("capacity", "size", "40 is the capacity of Astor", "The capacity of Astor is 40"),
     ],
 )
 def test_the_bank_puts_the_answer_first_and_last(rules, cli, write, word, column, first, last):
@@ -166,6 +168,16 @@ def test_the_bank_puts_the_answer_first_and_last(rules, cli, write, word, column
         text, source = say(path, "", f"utter_{at}", {"hotel": "Astor"})
         assert re.fullmatch(pattern + r"\.", text), text
         assert source == "keywords"
+
+
+@pytest.mark.parametrize("column, word", [("height", "height"), ("size", "altitude")])
+def test_the_bank_neither_counts_a_measure_nor_drops_its_name(rules, cli, write, column, word):
+    write("hotels.csv", f"hotel,{column}\nAstor,40\n")
+    cli("kb", "load", "hotels.csv")
+    rule = {"table": "hotels", "where": {"hotel": "hotel"}, "focus": column}
+    rule |= {"keywords": ["{hotel}", word]}
+    text, _ = say(rules(rule, tables={}), values={"hotel": "Astor"})
+    assert re.search(rf"({column}|{word})\b.* 40\.", text), text
 
 
 def test_check_shows_the_readings_and_fails_without_a_fallback(rules, cli, write):

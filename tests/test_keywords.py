@@ -37,6 +37,7 @@ def model():
         ("Priya hobby", "WP VBZ NNP POS NN .", r"What( is|'s) Priya's hobby\?"),
         ("garden lovely", "What a horrible story it is!", r"What a lovely garden it is!"),
         ("garden lovely", "That is not a good book.", r"That( is|'s) not a lovely garden\."),
+        ("garden lovely", "That was a good book.", r"That was a lovely garden\."),
         ("baker sell bread great", "DT NN VBD NN .", r"The baker sold bread\."),
         ("farmer old feed goose", "DT JJ NN VBD NNS .", r"(The|An) old farmer fed geese\."),
     ],

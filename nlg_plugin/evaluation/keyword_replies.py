@@ -33,7 +33,7 @@ class Case:
 
 def read_cases(path: Path) -> list[Case]:
     def case(record: dict[str, Any]) -> Case:
-        templates = {key: record[key] for key in ("like", "pos") if key in record}
+        templates: dict[str, Any] = {key: record[key] for key in ("like", "pos") if key in record}
         rule = {"keywords": record["keywords"], **templates}
         return Case(rule, dict(record.get("values", {})), record["meaning"])
 

@@ -35,7 +35,8 @@ _MOST_JUDGED = 10  # of the bank's templates
 _FLUENCY_WEIGHT = 1.0
 _SETTING = "The support agent told the customer:"  # which the language model reads first
 _CUE_BONUS = 5.0  # in log-probability
-_ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to the same with values swapped
+_COUNTING_COST = 7.5  # the models like "has 40 capacities" better than they should
+_ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to another reading
 
 _WITH_UNITS = (ValueKind.MEASURE, ValueKind.DURATION, ValueKind.MONEY)
 _KINDS = {
@@ -105,7 +106,7 @@ class _Drafting:
         self._needs = Needs(
             plural=any(map(is_in_plural, self._keywords)),
             particle=bool(self._phrasals),
-            unit=any(kind in _WITH_UNITS for kind in kinds.values()),
+            unit=self._is_own and any(kind in _WITH_UNITS for kind in kinds.values()),
         )
         self._weighed: list[Candidate] = []
 
@@ -146,6 +147,14 @@ class _Drafting:
     def _outcomes(self, families: list[list[PosTemplate]]) -> list[_Outcome]:
         """One for each family of templates that gives a sentence."""
         found = [sentences for family in families if (sentences := self._sentences(family))]
+        if found and self._content.table and not self._is_own:
+            # The answer's place is no reason to turn "has 40 rooms" into "the room is 40".
+            best, *others = sorted((some[0] for some in found), key=lambda one: -one.score)
+            recounted = [one for one in others if roles.plurals(one) != roles.plurals(best)]
+            near = [one for one in recounted if roles.is_near(best, one)]
+            if near and len(readings := self._accepted([best, near[0]])) > 1:
+                return [_Outcome(readings[:1], readings[1:])]
+            found = [some for some in found if some[0] not in recounted]
         if not self._is_own:
             found.sort(key=lambda some: (not any(map(self._keeps_pin, some)), -some[0].score))
             del found[_MOST_JUDGED:]
@@ -159,9 +168,7 @@ class _Drafting:
         requests = [Request(self._keywords, *pair) for pair in usable.items()]
         beams = self._model.sentences(requests, _BEAM if self._is_own else _BANK_BEAM)
         whole = [
-            replace(
-                one, score=one.score + _CUE_BONUS * roles.cues(one, self._values) - costs[shape]
-            )
+            replace(one, score=one.score + self._bonus(one) - costs[shape])
             for shape, beam in zip(usable, beams, strict=True)
             for one in beam
             if self._is_whole(one) and not roles.acts_on_itself(one)
@@ -175,6 +182,13 @@ class _Drafting:
         most = _MOST_RERANKED if self._is_own else _MOST_OF_BANK
         kept = list(dict.fromkeys([*whole[: most // 2], *firsts[: most // 2]]))
         return reranked(self._model, kept, list(map(self._with_samples, kept)), _FLUENCY_WEIGHT)
+
+    def _bonus(self, sentence: Sentence) -> float:
+        """A column's number may count a singular keyword, or measure it. The bank has both."""
+        plurals = (self._keywords[index] for index in roles.plurals(sentence))
+        is_open = bool(self._content.table) and not self._is_own
+        counts = is_open and not all(map(is_in_plural, plurals))
+        return _CUE_BONUS * roles.cues(sentence, self._values) - _COUNTING_COST * counts
 
     def _is_whole(self, sentence: Sentence) -> bool:
         """It says every keyword, and a particle after its verb."""
@@ -201,6 +215,10 @@ class _Drafting:
         rivals = [] if self._content.table else self._open_swaps(best)
         has_example = any(template.example for template in self._brief.templates)
         rivals += roles.rivals(best, others, self._values, has_example=has_example)
+        if rivals and self._content.table:
+            own, *beliefs = self._beliefs([best, *rivals])
+            pairs = zip(rivals, beliefs, strict=True)
+            rivals = [one for one, belief in pairs if not self._is_sure(own, belief)]
         same = [one for one in others if not roles.differ(one, best)]
         return _Outcome([best, *(one for one in same if roles.is_near(best, one))], rivals)
 
@@ -227,21 +245,28 @@ class _Drafting:
         for swapped, is_alike in roles.swaps(sentence, self._values):
             if self._value_tags(swapped) != self._value_tags(sentence):
                 continue
-            judge = self._drafter.load_judge()
-            own, other = judge.beliefs(self._content, [self._frame(sentence), self._frame(swapped)])
-            is_sure = own >= max(judge.threshold, other + _ROLE_MARGIN)
-            if other > own + _ROLE_MARGIN or (is_alike and not is_sure):
+            own, other = self._beliefs([sentence, swapped])
+            if other > own + _ROLE_MARGIN or (is_alike and not self._is_sure(own, other)):
                 return f"the judge cannot tell that each value has its own role ({own:.2f})"
         return None
+
+    def _beliefs(self, sentences: list[Sentence]) -> list[float]:
+        return self._drafter.load_judge().beliefs(self._content, [*map(self._frame, sentences)])
+
+    def _is_sure(self, belief: float, other: float) -> bool:
+        return belief >= max(self._drafter.load_judge().threshold, other + _ROLE_MARGIN)
 
     def _value_tags(self, sentence: Sentence) -> list[str]:
         said = (word.keyword for word in sentence.words)
         return [self._values[index].kind.tag for index in said if index in self._values]
 
     def _keeps_pin(self, sentence: Sentence) -> bool:
+        """What a number counts is part of the answer: "40 rooms"."""
         frame, pin = self._frame(sentence), self._content.pin
         beyond = frame.words[0 if pin == "first" else -1]
-        return pin is None or (self._content.keeps_pin(frame.plan) and len(beyond) < 2)
+        ends_counted = [word.tag for word in sentence.words[-3:]] == ["CD", "NNS", "."]
+        is_outermost = len(beyond) < 2 or (pin == "last" and ends_counted)
+        return pin is None or (self._content.keeps_pin(frame.plan) and is_outermost)
 
     def _with_samples(self, sentence: Sentence) -> str:
         """Values of one kind get their samples by position, so that no order is favoured."""

@@ -41,7 +41,7 @@ def cues(sentence: Sentence, values: Values) -> int:
     texts = [word.text.lower() for word in sentence.words]
     count, since = 0, 0
     for at, word in enumerate(sentence.words):
-        if word.keyword not in values:
+        if word.keyword is None or word.keyword not in values:
             continue
         label, before, after = values[word.keyword].label, texts[since:at], texts[at + 1 : at + 2]
         if before[-1:] in (["of"], ["for"]) and after in (["is"], ["was"]):
@@ -64,7 +64,8 @@ def cues(sentence: Sentence, values: Values) -> int:
 def swaps(sentence: Sentence, values: Values) -> Iterator[tuple[Sentence, bool]]:
     """The sentence with each two values exchanged, and whether the models see them as alike."""
     words = sentence.words
-    places = [(at, values[w.keyword].kind) for at, w in enumerate(words) if w.keyword in values]
+    said = {at: w.keyword for at, w in enumerate(words) if w.keyword is not None}
+    places = [(at, values[index].kind) for at, index in said.items() if index in values]
     for (a, first), (b, second) in itertools.combinations(places, 2):
         if not _are_listed(sentence, a, b):
             swapped = list(words)
@@ -94,6 +95,11 @@ def recasts(one: Sentence, other: Sentence) -> bool:
     """Whether a keyword is a noun in only one of them, as "ship" can be."""
     nouns = [{w.keyword for w in s.words if w.tag in ("NN", "NNS")} for s in (one, other)]
     return nouns[0] != nouns[1]
+
+
+def plurals(sentence: Sentence) -> set[int]:
+    """The keywords that it puts in the plural, as what a number counts is."""
+    return {w.keyword for w in sentence.words if w.keyword is not None and w.tag == "NNS"}
 
 
 def acts_on_itself(sentence: Sentence) -> bool:

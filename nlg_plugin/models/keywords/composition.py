@@ -23,6 +23,7 @@ class Fluency(Protocol):
 class Model(Protocol):
     vocabulary: Vocabulary
     fluency: Fluency
+    is_shipped: bool
 
     def sentences(self, requests: Sequence[Request], beam: int) -> list[list[Sentence]]: ...
 
@@ -38,7 +39,10 @@ def in_order(keywords: Iterable[Keyword]) -> tuple[Keyword, ...]:
 def compose(
     model: Model, keywords: tuple[Keyword, ...], template: PosTemplate | None, beam: int = BEAM
 ) -> list[Sentence]:
-    """Best first. The network may leave a keyword out, and fill a place with any word."""
+    """Best first. The network may leave a keyword out, and fill a place with any word.
+
+    The language model overrules neither an example's words nor a developer's own network.
+    """
     [found] = model.sentences([Request(keywords, template)], beam)
 
     def fullness(sentence: Sentence) -> tuple[int, int]:
@@ -47,9 +51,11 @@ def compose(
     # The language model would rather leave a name or a rare word out.
     most = max(map(fullness, found), default=None)
     fullest = [sentence for sentence in found if fullness(sentence) == most]
-    if len(fullest) < 2:
-        return fullest
-    return reranked(model, fullest, [f'"{_with_capitals(s)}"' for s in fullest], _FLUENCY_WEIGHT)
+    example = template.example if template else ()
+    kept = [one for one in fullest if _echoes(one, example) >= _echoes(fullest[0], example)]
+    if len(kept) < 2 or not model.is_shipped:
+        return kept
+    return reranked(model, kept, [f'"{_with_capitals(s)}"' for s in kept], _FLUENCY_WEIGHT)
 
 
 def reranked(
@@ -60,6 +66,16 @@ def reranked(
     pairs = zip(sentences, fluencies, strict=True)
     scored = (replace(one, score=one.score + weight * fluency) for one, fluency in pairs)
     return sorted(scored, key=lambda sentence: -sentence.score)
+
+
+def _echoes(sentence: Sentence, example: Sequence[str]) -> set[int]:
+    """The places at which it has the example's word, and no keyword."""
+    pairs = enumerate(zip(sentence.words, example, strict=False))
+    return {
+        at
+        for at, (word, shown) in pairs
+        if word.keyword is None and word.text == ("a" if shown == "an" else shown)
+    }
 
 
 def _with_capitals(sentence: Sentence) -> str:

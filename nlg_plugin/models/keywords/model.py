@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nlg_plugin.models import adapters
-from nlg_plugin.models.folder import Manifest
+from nlg_plugin.models.folder import SHIPPED, Manifest
 from nlg_plugin.models.keywords.composition import Fluency
 from nlg_plugin.models.keywords.fluency import LanguageModel
 from nlg_plugin.models.keywords.network import KeywordNetwork
@@ -16,15 +16,18 @@ _BATCH = 64
 
 
 class KeywordModel:
-    def __init__(self, network: KeywordNetwork, fluency: Fluency) -> None:
+    def __init__(self, network: KeywordNetwork, fluency: Fluency, *, is_shipped: bool) -> None:
         self.network, self.vocabulary, self.fluency = network, network.vocabulary, fluency
+        self.is_shipped = is_shipped
 
     @classmethod
     def load(cls, folder: Path) -> "KeywordModel":
         Manifest.read(folder, "keywords")
         network = KeywordNetwork(Vocabulary.read(folder))
         adapters.load_weights(network, folder)
-        return cls(network.to(adapters.pick_device()).eval(), LanguageModel())
+        network.to(adapters.pick_device()).eval()
+        is_shipped = folder.resolve() == (SHIPPED / "keywords").resolve()
+        return cls(network, LanguageModel(), is_shipped=is_shipped)
 
     def sentences(self, requests: Sequence[Request], beam: int) -> list[list[Sentence]]:
         batches = (requests[at : at + _BATCH] for at in range(0, len(requests), _BATCH))

@@ -132,7 +132,8 @@ def _bias_of_places(network: KeywordNetwork, request: Request, length: int, widt
 def _words(
     network: KeywordNetwork, request: Request, steps: list[list[float]], gates: list[float]
 ) -> tuple[Word, ...]:
-    vocabulary, words = network.vocabulary, []
+    vocabulary = network.vocabulary
+    words: list[Word] = []
     for (choice, tag_id, attended, weight), gate in zip(steps, gates, strict=False):
         if choice == END:
             break

@@ -69,9 +69,10 @@ class Sentence:
 
     def pieces(self) -> list[str]:
         """Each word in normal case, after its space if it has one."""
-        pieces, joined, opens = [], True, True
+        pieces: list[str] = []
+        joined, opens = True, True
         for word, text in zip(self.words, self.tokens(), strict=True):
-            clings = word.tag in ("HYPH", "''") or _CLINGS_LEFT.fullmatch(text)
+            clings = word.tag in ("HYPH", "''") or bool(_CLINGS_LEFT.fullmatch(text))
             clings = clings or (text == "not" and pieces[-1:] in ([" can"], ["Can"]))
             if opens and not word.verbatim:
                 text = capitalize(text)
