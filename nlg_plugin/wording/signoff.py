@@ -18,7 +18,7 @@ from nlg_plugin.wording.naming import columns_in, noun_of
 from nlg_plugin.wording.request import SentenceRequest
 from nlg_plugin.wording.specs import WordingFile
 from nlg_plugin.wording.statements import fitted
-from nlg_plugin.wording.writer import Writer, plain_frames
+from nlg_plugin.wording.writer import Writer, by_grammar
 from nlg_plugin.wording.yes_no_forms import both_answers
 
 NEW_FILE = f"""\
@@ -45,7 +45,7 @@ def draft(path: Path, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
 def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> int:
     """The same in memory."""
     known, document, added = {shape for shape, _ in read_entries(file)}, file.value, 0
-    needs = _unsettled([(shape, request) for shape, request in needs if shape not in known])
+    needs = _unsettled([(s, r) for s, r in needs if known.isdisjoint({s, s.of_any_rule()})])
     if by_phrase:
         added = add_phrases(file, needs, writer)
         whole = Writer(approved=ApprovedWording(groups=read_groups(file, every=True)))
@@ -58,6 +58,8 @@ def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> 
     ]
     if entries:
         block(document, "wordings").extend(entries)
+    if any("response" in entry for entry in entries):
+        document["version"] = WordingFile.VERSION
     return added + len(entries)
 
 
@@ -148,8 +150,12 @@ def _has_stock(request: SentenceRequest, writer: Writer) -> bool:
 def _entry(shape: Shape, request: SentenceRequest, writer: Writer) -> CommentedMap:
     drafted = writer.draft(request)
     authors = {f: request.model for f in (drafted.frames if drafted else ()) if not f.silent}
-    unphrased = replace(request, words=replace(request.words, phrases={}))
-    authors.setdefault(plain_frames(unphrased)[0], "plain")
+    if not request.is_keywords_alone:
+        unphrased = replace(request, words=replace(request.words, phrases={}))
+        authors.setdefault(by_grammar(unphrased).frames[0], "plain")
+    # Open readings come last, since approving a whole table takes each entry's first option.
+    for reading in drafted.readings if drafted else ():
+        authors.setdefault(reading, request.model)
     entry = CommentedMap({key: inline(value) for key, value in shape.fields().items()})
     entry["options"] = [_option(frame, request.content.facts, by) for frame, by in authors.items()]
     return entry

@@ -3,16 +3,16 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
-from nlg_plugin.english.grammar import capitalize
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.query.trace import Attempt, Trace
+from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording import describing
 from nlg_plugin.wording.approved import ApprovedWording, Shape
 from nlg_plugin.wording.composing import Composition, compose
 from nlg_plugin.wording.drafting import Drafter
-from nlg_plugin.wording.keyword_drafting import KeywordDrafter
 from nlg_plugin.wording.reply import Reply, Source
 from nlg_plugin.wording.request import Candidate, Draft, SentenceRequest
 
@@ -22,11 +22,15 @@ _MODELS_OFF, _NO_CANDIDATES = Trace(models="off"), Trace(models="no candidates f
 _NOT_NEEDED = Trace(models="not needed")
 
 
+class FromKeywords(Protocol):
+    def draft(self, brief: Brief, content: Content, variety: int, /) -> Draft: ...
+
+
 @dataclass(frozen=True)
 class Writer:
     drafter: Drafter | None = None
     approved: ApprovedWording = field(default_factory=ApprovedWording)
-    keywords: KeywordDrafter | None = None
+    keywords: FromKeywords | None = None
 
     def draft(self, request: SentenceRequest) -> Draft | None:
         """None when the model that the request needs is off."""
@@ -40,9 +44,7 @@ class Writer:
         """The reply, if people have written or approved all of its words."""
         if request.prefers_template and request.template:
             return request.template
-        if self.approved.by_shape and (
-            texts := self.approved.texts(Shape.of(request.table, request.content, request.plan))
-        ):
+        if self.approved.by_shape and (texts := self.approved.texts(Shape.of_request(request))):
             keys = [fact.key for fact in request.content.facts]
             frames = [Frame.parse(text, keys) for text in texts]
             return _reply(frames, request, "approved", Trace())
@@ -92,22 +94,14 @@ def by_grammar(request: SentenceRequest) -> Composition:
     return compose(content, words, said, bool(request.plan))
 
 
-def plain_frames(request: SentenceRequest) -> tuple[Frame, ...]:
-    """Keywords without a table give nothing to build a sentence from: "Table, book: {day}."."""
-    if not request.brief or request.table:
-        return by_grammar(request).frames
-    words, count = request.brief.words, len(request.content.facts)
-    head = capitalize(", ".join(words)) + (": " if words and count else "")
-    between = [head, *[", "] * (count - 1), "."] if count else [head + "."]
-    return (Frame(tuple(between), tuple(range(count))),)
-
-
 def _fallback(request: SentenceRequest, whole: SentenceRequest, trace: Trace) -> Reply:
     own = request.words
     has_own = not request.brief and bool(own.phrases or own.name)
     if request.template and not (has_own and own.phrases):
         return replace(request.template, trace=trace)
-    return _reply(plain_frames(whole), request, "template" if has_own else "plain", trace)
+    if request.is_keywords_alone:
+        return Reply("", "plain", trace=trace)
+    return _reply(by_grammar(whole).frames, request, "template" if has_own else "plain", trace)
 
 
 def _reply(

@@ -12,7 +12,7 @@ from nlg_plugin.wording.approved import ApprovedWording, Group
 from nlg_plugin.wording.naming import columns_in
 from nlg_plugin.wording.phrase_checks import refusal
 from nlg_plugin.wording.statements import phrase_for
-from nlg_plugin.wording.writer import Writer, plain_frames
+from nlg_plugin.wording.writer import Writer, by_grammar
 from nlg_plugin.workbench import Json
 from nlg_plugin.workbench.lines import ColumnLine, Line, Lines, RowLine, SentenceLine
 from nlg_plugin.workbench.survey import Survey, of_other_rows, sample_facts
@@ -91,6 +91,6 @@ def _phrases(lines: Lines, line: ColumnLine, phrase: Phrase) -> list[Json]:
     need, samples = next(named, fitting[0]), []
     for request in of_other_rows(need.request, survey.samples[need.rule], line.column):
         whole = writer.with_approved_words(replace(request, words=own.over(request.words)))
-        text = plain_frames(whole)[0].fill(request.content.facts)
+        text = by_grammar(whole).frames[0].fill(request.content.facts)
         samples.append(sample_of(text, request.content))
     return samples
