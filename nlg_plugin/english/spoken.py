@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from text_to_num import alpha2digit
 
@@ -32,6 +33,7 @@ _REWRITES = [
 ]
 
 
+@lru_cache(maxsize=4096)
 def in_figures(text: str) -> str:
     """ "a hundred dollars" is "100 dollars", and "29 grand" is "29000"."""
     text = alpha2digit(" ".join(text.split()), "en", threshold=0)
