@@ -30,7 +30,9 @@ wording = click.option("--wording", type=PATH, help="File of approved wording.")
 models = click.option("--models", type=PATH, help="Folder of your own trained models.")
 no_models = click.option("--no-models", is_flag=True, help="Load no models, and download nothing.")
 beam = click.option(
-    "--beam", type=click.IntRange(1, 50), help="Beam width; 1 is greedy.  [default: 32]"
+    "--beam",
+    type=click.IntRange(1, 50),
+    help="Beam width; 1 is greedy.  [default: 32 for keywords, or else 5]",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
