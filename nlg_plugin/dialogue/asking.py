@@ -92,13 +92,14 @@ def _fit(rule: Rule, answer: TableAnswer, rules: RuleSet, turn: Turn) -> tuple[o
     reading, profile = answer.reading, answer.profile
     was_spoken, goes_on = _was_spoken(rule, turn), _goes_on(rule, reading, turn)
     # With no value to go by, the table that it names must answer, if only to decline.
-    is_meant = not reading.mentions and _is_named(answer)
+    is_named = _is_named(answer)
+    is_meant = is_named and not reading.mentions
     if not reading.aim:
         counts_rows = answer.reader.counts_all(reading) and not answer.reader.counted(reading)
         has_rule = bool(rules.on(rule.table))
         belief = _focus(answer).belief
         return goes_on, reading.fit, counts_rows, is_meant, has_rule, was_spoken, belief
-    query, is_named = reading.query, _is_named(answer)
+    query = reading.query
     is_linked = not rule.reached.isdisjoint([*query.sought, query.focus])
     signs = is_named + (profile.subject in query.sought) + was_spoken / 2 - is_linked / 2
     found = bool(reading.mentions) and not reading.unknown

@@ -6,11 +6,12 @@ from nlg_plugin.dialogue.access import Access
 from nlg_plugin.dialogue.turn import Turn
 from nlg_plugin.english.grammar import FUNCTION_WORDS, content_stems, stem
 from nlg_plugin.english.terms import keys_of
+from nlg_plugin.reading.reading import LONGEST_QUESTION
 from nlg_plugin.rules.rule import Rule
 
 MOST_SHORTLISTED = 8
 
-_LONGEST_QUESTION, _MOST_TERMS = 2000, 80
+_MOST_TERMS = 80
 _LINKED = 0.5  # the weight of a linked row's column, so that its own table comes first
 
 
@@ -18,7 +19,7 @@ def shortlist(accesses: Sequence[Access], turn: Turn) -> list[Rule]:
     """The table last spoken of, and those that know the most words. They keep their order."""
     if len(accesses) <= MOST_SHORTLISTED:
         return [access.rule for access in accesses]
-    keys = keys_of(turn.question[:_LONGEST_QUESTION])[:_MOST_TERMS]
+    keys = keys_of(turn.question[:LONGEST_QUESTION])[:_MOST_TERMS]
     spoken = turn.history.spoken
 
     def promise(access: Access) -> tuple[bool, float]:

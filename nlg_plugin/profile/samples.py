@@ -145,8 +145,12 @@ class Samples:
             self._columns[key] = list(self.each(key))
         return self._columns[key]
 
+    def tells_rows_apart(self, key: str) -> bool:
+        """Whether each row has a value of its own."""
+        return len(self.column(key)) == len(self.cells)
+
     def each(self, key: str) -> Iterator[Fact]:
-        """The same, read as they are used."""
+        """A column's distinct values, read as they are used."""
         seen = set()
         for row in self.cells:
             if (cell := row.get(key)) and (fact := self.hints.fact(key, cell)) not in seen:

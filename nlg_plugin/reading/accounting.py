@@ -105,9 +105,9 @@ def check_search(draft: Draft, index: WordIndex) -> None:
     others, after_a_value = [], {piece.span[1] + 1 for piece in draft.pieces}
     for at, doubt in enumerate(beliefs.by_word(marks).sum(1)):
         start, end = beliefs.spans[at]
-        word, link = rest[start:end], beliefs.links.get((at, draft.subject))
+        word = rest[start:end]
         stems = content_stems(word) - known
-        is_in_names = link and link.fidelity is not Fidelity.GUESS and not is_chatter(word)
+        is_in_names = draft.subject in beliefs.holders(at) and not is_chatter(word)
         if (
             word[0].isdigit()
             or (doubt > _SPELT_NUMBER and in_figures(word).isdigit())

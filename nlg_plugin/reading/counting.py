@@ -81,7 +81,7 @@ class Counting:
         samples, label = self._samples, self._labels[column]
         words = words_of(label)
         # With several rows to an order ID, the rows are not the orders.
-        is_shared = is_identifier(column) and len(samples.column(column)) < len(samples.cells)
+        is_shared = is_identifier(column) and not samples.tells_rows_apart(column)
         if column == samples.profile.subject or is_shared or not _TALLIES.isdisjoint(words):
             return content_stems(label)
         others = " ".join(word for word in words if word not in self._row_words)

@@ -20,10 +20,9 @@ from nlg_plugin.reading.claims import Claim, read_claim
 from nlg_plugin.reading.counting import Counting
 from nlg_plugin.reading.mentions import Mention, Scanner, Span, masked
 from nlg_plugin.reading.negation import NEGATOR, denials
-from nlg_plugin.reading.reading import Reading
+from nlg_plugin.reading.reading import LONGEST_QUESTION, Reading
 from nlg_plugin.reading.references import read_reference
 
-_LONGEST_QUESTION = 2000
 # A look-up that ignored one of these would answer another question.
 _RANKING = re.compile(
     r"\b(than|between|average|cheapest|most|least|highest|lowest|best|worst|largest|biggest"
@@ -81,7 +80,7 @@ class QuestionReader:
 
     def read(self, text: str, preferred: Collection[str] = ()) -> Reading:
         """A value that several columns hold goes to a `preferred` one, if it can."""
-        text = text[:_LONGEST_QUESTION]
+        text = text[:LONGEST_QUESTION]
         headers = [span for span, _ in self.scanner.numbered_headers(text)]
         mentions = self.scanner.mentions(text)
         # "2009" may be a header and a value too, but the 2 of "team 2" is only the header's.

@@ -11,6 +11,7 @@ from nlg_plugin.reading.claims import Claim
 from nlg_plugin.reading.mentions import Mention
 from nlg_plugin.reading.references import Reference
 
+LONGEST_QUESTION = 2000  # characters
 MOST_RANKED = 20  # rows that a question may ask for
 
 _NO_FIT = Fit(False, 0, 0)

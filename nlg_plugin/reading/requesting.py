@@ -102,17 +102,13 @@ def _count(draft: Draft, found: list[Choice], given: Collection[str]) -> None:
     found = [] if _counts_rows(draft) else found
     if found and found[0].best.belief > LIKELY and not content_stems(draft.words(found[0])) & noun:
         [counted] = _columns(draft, found[:1], given)
-    if counted and is_identifier(counted) and _is_unique(draft, counted):
+    if counted and is_identifier(counted) and draft.samples.tells_rows_apart(counted):
         counted = None  # "how many staff", of a column of staff numbers
     is_number = draft.profile.measures.get(counted or "") == "number"
     if is_number and not re.search(r"(?i)different|distinct|unique", draft.text):
         raise Stop(Obstacle.UNCLEAR)
     names_rows = counted == draft.subject and not draft.samples.repeats
     draft.change(counts=True, focus=None if names_rows else counted)
-
-
-def _is_unique(draft: Draft, column: str) -> bool:
-    return len(draft.samples.column(column)) == len(draft.samples.cells)
 
 
 def _claims(draft: Draft, found: list[Choice]) -> bool:

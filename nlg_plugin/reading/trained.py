@@ -17,12 +17,17 @@ from nlg_plugin.reading.draft import Draft, Stop
 from nlg_plugin.reading.linking import Linker
 from nlg_plugin.reading.mentions import Mention, masked
 from nlg_plugin.reading.priors import corrected
-from nlg_plugin.reading.reading import OF_WHAT_IS_ASKED, Objection, Obstacle, Reading
+from nlg_plugin.reading.reading import (
+    LONGEST_QUESTION,
+    OF_WHAT_IS_ASKED,
+    Objection,
+    Obstacle,
+    Reading,
+)
 from nlg_plugin.reading.references import read_reference
 from nlg_plugin.reading.requesting import request
 from nlg_plugin.reading.restricting import restrict
 
-_LONGEST_QUESTION = 2000
 _ALL = frozenset("all every each list different distinct".split())
 _COLUMNS: WeakKeyDictionary[Samples, list[Column]] = WeakKeyDictionary()
 
@@ -42,9 +47,9 @@ class TrainedReader:
 
     def read(self, text: str, *, is_total: bool = False) -> Reading:
         """With `is_total`, a rule counts or adds up the rows, whatever the question's aim."""
-        hints, spans = self._samples.hints, encoding.spans_of(text[: _LONGEST_QUESTION + 1])
-        if not 0 < len(spans) <= encoding.MOST_WORDS or len(text) > _LONGEST_QUESTION:
-            unread = Reading(Query(), (), text[:_LONGEST_QUESTION], None, ())
+        hints, spans = self._samples.hints, encoding.spans_of(text[: LONGEST_QUESTION + 1])
+        if not 0 < len(spans) <= encoding.MOST_WORDS or len(text) > LONGEST_QUESTION:
+            unread = Reading(Query(), (), text[:LONGEST_QUESTION], None, ())
             return replace(unread, aim=Aim.OTHER, objection=Objection(Obstacle.UNCLEAR))
         beliefs = self._model.read(text, hints.shown_name, self._columns, self._linker.index)
         beliefs = corrected(beliefs, self._samples)

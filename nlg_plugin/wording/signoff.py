@@ -47,7 +47,7 @@ def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> 
     known, document, added = {shape for shape, _ in read_entries(file)}, file.value, 0
     needs = _unsettled([(s, r) for s, r in needs if known.isdisjoint({s, s.of_any_rule()})])
     if by_phrase:
-        added = add_phrases(file, needs, writer)
+        added = _add_groups(file, needs, writer)
         whole = Writer(approved=ApprovedWording(groups=read_groups(file, every=True)))
         needs = [(s, r) for s, r in needs if not whole.settled(r) or _has_stock(r, writer)]
     most_varied = dict(sorted(needs, key=lambda need: need[1].variety))
@@ -65,7 +65,11 @@ def add_drafts(file: Node, needs: Needs, writer: Writer, *, by_phrase: bool) -> 
 
 def add_phrases(file: Node, needs: Needs, writer: Writer) -> int:
     """Only the phrases."""
-    return sum(_add_group(file, requests, writer) for requests in _by_group(_unsettled(needs)))
+    return _add_groups(file, _unsettled(needs), writer)
+
+
+def _add_groups(file: Node, needs: Needs, writer: Writer) -> int:
+    return sum(_add_group(file, requests, writer) for requests in _by_group(needs))
 
 
 def _unsettled(needs: Needs) -> Needs:

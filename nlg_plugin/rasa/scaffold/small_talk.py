@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from nlg_plugin.english.grammar import join_list
+from nlg_plugin.english.sentences import SENTENCES
 
-UNANSWERED = "Sorry, I can't look that up right now."
+UNANSWERED = SENTENCES["unavailable"]
 
 _MOST_TOPICS, _MOST_EXAMPLES = 6, 3
 _HEARD = {
