@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 DEMO = Path(__file__).parent / "demo"
 DEMO_TABLE = "cast"
-MODEL_KINDS = ("planner", "generator", "judge", "keywords", "focus", "phrases", "reader")
+MODEL_KINDS = ("planner", "generator", "judge", "keywords", "replies", "focus", "phrases", "reader")
 
 
 @dataclass(frozen=True)
@@ -142,8 +142,11 @@ def load_writer(folder: Path | None, *, generator: bool, keywords: bool) -> Writ
 
 @lru_cache(maxsize=2)
 def load_keyword_drafter(folder: Path | None) -> KeywordDrafter:
-    likeness = load_focus_model(model_folders(folder)["focus"]).likeness
-    return KeywordDrafter(load_keyword_model(folder), likeness, lambda: _judge(folder))
+    from nlg_plugin.models.replies.model import ReplyModel
+
+    folders = model_folders(folder)
+    replies, likeness = ReplyModel(folders["replies"]), load_focus_model(folders["focus"]).likeness
+    return KeywordDrafter(load_keyword_model(folder), replies, likeness, lambda: _judge(folder))
 
 
 def writer_for(rules: RuleSet, folder: Path | None, *, any_table: bool = False) -> Writer:

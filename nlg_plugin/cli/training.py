@@ -9,7 +9,7 @@ import click
 
 from nlg_plugin.cli import options
 
-_MODELS = ("planner", "generator", "judge", "keywords", "focus", "phrases", "reader")
+_MODELS = ("planner", "generator", "judge", "keywords", "replies", "focus", "phrases", "reader")
 
 
 @click.command()

@@ -44,6 +44,18 @@ class TextRecipe(Schedule):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ReplyRecipe(Schedule):
+    """For the reply model."""
+
+    base: str
+    text: tuple[Path, ...]
+    lora_rank: int = 16
+
+    def manifest(self) -> Manifest:
+        return Manifest(self.model, self.base, self.lora_rank, training=self.settings())
+
+
+@dataclass(frozen=True, kw_only=True)
 class QuestionRecipe(Schedule):
     """For the focus model."""
 

@@ -27,6 +27,7 @@ from nlg_plugin.training.recipe import (
     QuestionRecipe,
     ReaderRecipe,
     Recipe,
+    ReplyRecipe,
     TextRecipe,
 )
 from nlg_plugin.training.schedule import DATA_VARIABLE, Schedule, public_data
@@ -117,6 +118,12 @@ class _Keywords(_Schedule):
     voice: OneOrMore[Beside] = []
 
 
+class _Replies(_OnBase):
+    BUILDS = ReplyRecipe
+
+    text: OneOrMore[Beside]
+
+
 class _Focus(_Schedule):
     BUILDS = QuestionRecipe
 
@@ -194,7 +201,7 @@ class _PairGenerator(_Pairs):
 
 
 _SPECS: dict[str, type[_Schedule]] = {"keywords": _Keywords, "focus": _Focus, "phrases": _Phrases}
-_SPECS |= {"reader": _Reader}
+_SPECS |= {"reader": _Reader, "replies": _Replies}
 _PAIR_SPECS: dict[str, type[_Schedule]] = {"planner": _PairPlanner, "generator": _PairGenerator}
 
 

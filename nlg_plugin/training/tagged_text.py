@@ -6,7 +6,7 @@ import itertools
 import json
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tqdm import tqdm
@@ -17,22 +17,26 @@ from nlg_plugin.models.keywords.tagger import Token, tag_texts
 LONGEST_SENTENCE = 24  # in words
 
 
-def read_sentences(paths: Sequence[Path], most: int | None, rng: random.Random) -> list[str]:
-    """In a random order, without repeats. A folder stands for its .txt files."""
-    sentences: dict[str, None] = {}
+def text_lines(paths: Sequence[Path]) -> Iterator[tuple[str, str]]:
+    """The lines that are not blank, each after its place. A folder stands for its .txt files."""
     files = (sorted(path.glob("*.txt")) if path.is_dir() else [path] for path in paths)
     for path in itertools.chain(*files):
         opener = gzip.open if path.suffix == ".gz" else open
         try:
             with opener(path, "rt", encoding="utf-8-sig") as lines:
-                for line in lines:
-                    words = line.replace("’", "'").split()
-                    if 1 < len(words) <= LONGEST_SENTENCE:
-                        sentences[" ".join(words)] = None
+                for number, line in enumerate(lines, 1):
+                    if words := line.replace("’", "'").split():
+                        yield f"{path}:{number}", " ".join(words)
         except (OSError, EOFError, UnicodeDecodeError) as error:
             raise NlgError(
                 f"cannot read {path} ({first_line(error)}); name a UTF-8 text file"
             ) from error
+
+
+def read_sentences(paths: Sequence[Path], most: int | None, rng: random.Random) -> list[str]:
+    """In a random order, without repeats."""
+    texts = (text for _, text in text_lines(paths))
+    sentences = dict.fromkeys(text for text in texts if 1 < len(text.split()) <= LONGEST_SENTENCE)
     if not sentences:
         raise NlgError(
             f"{paths[0]} has no line of 2 to {LONGEST_SENTENCE} words; write one sentence a line"

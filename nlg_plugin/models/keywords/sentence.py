@@ -34,15 +34,18 @@ class Request:
 
 @dataclass(frozen=True)
 class Word:
-    """`keyword` is the one that this word says. `gate` is the paper's λ."""
+    """`keyword` is the one that this word says. `gate` is the paper's λ.
+
+    The last three are zero unless the network wrote it.
+    """
 
     text: str
     tag: str
     keyword: int | None
     verbatim: bool
-    gate: float
-    attended: int
-    attention: float
+    gate: float = 0.0
+    attended: int = 0
+    attention: float = 0.0
 
 
 @dataclass(frozen=True)

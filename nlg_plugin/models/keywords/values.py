@@ -1,4 +1,4 @@
-"""The kinds of value that a keyword in braces can stand for. The models see only the kind."""
+"""The kinds of value that a keyword in braces can stand for. No model sees a value."""
 
 import re
 from enum import Enum

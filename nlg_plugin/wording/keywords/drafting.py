@@ -7,34 +7,29 @@ from functools import lru_cache
 
 from nlg_plugin.models.keywords.composition import Model
 from nlg_plugin.models.keywords.sentence import Sentence
-from nlg_plugin.models.keywords.template import PosTemplate
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.rules.brief import Brief
 from nlg_plugin.wording.keywords import roles
-from nlg_plugin.wording.keywords.candidates import Candidates, Family
+from nlg_plugin.wording.keywords.candidates import Candidates, Replies
 from nlg_plugin.wording.keywords.inputs import Inputs
 from nlg_plugin.wording.keywords.judging import Judging, Outcome, RoleJudge
 from nlg_plugin.wording.keywords.places import Likeness
-from nlg_plugin.wording.keywords.templates import (
-    bank,
-    close_ones,
-    neighbours,
-    with_modifiers,
-    with_values_joined,
-)
 from nlg_plugin.wording.request import Draft
 
 _MOST_JUDGED = 10  # of the bank's templates
-_NEIGHBOUR_COST = 5.0  # in log-probability
 
 
 class KeywordDrafter:
     """`load_judge` is called only for a rule with a table."""
 
     def __init__(
-        self, model: Model, likeness: Likeness, load_judge: Callable[[], RoleJudge]
+        self,
+        model: Model,
+        replies: Replies,
+        likeness: Likeness,
+        load_judge: Callable[[], RoleJudge],
     ) -> None:
-        self.model, self.load_judge = model, load_judge
+        self.model, self.replies, self.load_judge = model, replies, load_judge
         self.likeness = lru_cache(maxsize=4096)(likeness)
         self._lock = threading.Lock()
         self._kept = lru_cache(maxsize=1024)(self._draft)
@@ -53,21 +48,24 @@ class _Drafting:
     def __init__(self, drafter: KeywordDrafter, brief: Brief, content: Content) -> None:
         self._content, self._is_own = content, bool(brief.templates)
         self._inputs = Inputs(brief, content, drafter.model.vocabulary)
-        self._candidates = Candidates(self._inputs, drafter.model, drafter.likeness)
-        self._judging = Judging(self._inputs, drafter.load_judge)
+        self._candidates = Candidates(
+            self._inputs, drafter.model, drafter.replies, drafter.likeness
+        )
+        self._judging = Judging(self._inputs, self._candidates, drafter.load_judge)
 
     def draft(self, variety: int) -> Draft:
         """A template that cannot put the answer in its place is the second choice."""
-        if own := [*map(with_values_joined, self._inputs.templates)]:
-            outcomes = self._outcomes([*map(_with_close_ones, own)])
-            outcomes = outcomes or self._outcomes([_free(neighbours(one)) for one in own])
+        if self._content.table and not self._is_own:
+            outcomes = self._of_bank()
         else:
-            outcomes = self._outcomes([_free([one, *with_modifiers(one)]) for one in bank()])
+            found = [(self._candidates.of(one), one) for one in self._inputs.templates or [None]]
+            accepted = ((self._judging.accepted(some), template) for some, template in found)
+            outcomes = [self._judging.outcome(*pair) for pair in accepted if pair[0]]
         outcomes.sort(
             key=lambda one: (not self._keeps_pin(one.sentences[0]), -one.sentences[0].score)
         )
         # The developer's templates all say one thing, but the bank's do not.
-        usable = outcomes if self._is_own else self._best_of_bank(outcomes)
+        usable = outcomes if self._is_own else outcomes[:1]
         if settled := [outcome for outcome in usable if not outcome.rivals]:
             fitting = [one for one in settled if self._keeps_pin(one.sentences[0])] or settled
             firsts = [outcome.sentences[0] for outcome in fitting]
@@ -82,33 +80,21 @@ class _Drafting:
         )
         return Draft((), tuple(weighed), readings=tuple(frames))
 
-    def _best_of_bank(self, outcomes: list[Outcome]) -> list[Outcome]:
-        """Without a table, another template may make another statement of the same keywords."""
-        if self._content.table or not outcomes:
-            return outcomes[:1]
-        best, *others = (outcome.sentences[0] for outcome in outcomes)
-        recast = [one for one in others if roles.is_near(best, one) and roles.recasts(best, one)]
-        return [replace(outcomes[0], rivals=[*outcomes[0].rivals, *recast])]
-
-    def _outcomes(self, families: list[Family]) -> list[Outcome]:
-        """One for each family of templates that gives a sentence."""
-        found = [sentences for family in families if (sentences := self._candidates.of(family))]
-        if found and self._content.table and not self._is_own:
-            # The answer's place is no reason to turn "has 40 rooms" into "the room is 40".
-            best, *others = sorted((some[0] for some in found), key=lambda one: -one.score)
-            recounted = [one for one in others if roles.plurals(one) != roles.plurals(best)]
-            near = [one for one in recounted if roles.is_near(best, one)]
-            if near and len(readings := self._judging.accepted([best, near[0]])) > 1:
-                return [Outcome(readings[:1], readings[1:])]
-            found = [some for some in found if some[0] not in recounted]
-        if not self._is_own:
-            found.sort(key=lambda some: (not any(map(self._keeps_pin, some)), -some[0].score))
-            del found[_MOST_JUDGED:]
-        return [
-            self._judging.outcome(accepted)
-            for accepted in map(self._judging.accepted, found)
-            if accepted
-        ]
+    def _of_bank(self) -> list[Outcome]:
+        """One for each of its templates that gives a sentence."""
+        found = self._candidates.of_bank()
+        if not found:
+            return []
+        # The answer's place is no reason to turn "has 40 rooms" into "the room is 40".
+        best, *others = sorted((some[0] for some in found), key=lambda one: -one.score)
+        recounted = [one for one in others if roles.plurals(one) != roles.plurals(best)]
+        near = [one for one in recounted if roles.is_near(best, one)]
+        if near and len(readings := self._judging.accepted([best, near[0]])) > 1:
+            return [Outcome(readings[:1], readings[1:])]
+        found = [some for some in found if some[0] not in recounted]
+        found.sort(key=lambda some: (not any(map(self._keeps_pin, some)), -some[0].score))
+        accepted = map(self._judging.accepted, found[:_MOST_JUDGED])
+        return [self._judging.outcome(some, None) for some in accepted if some]
 
     def _keeps_pin(self, sentence: Sentence) -> bool:
         """What a number counts is part of the answer: "40 rooms"."""
@@ -117,12 +103,3 @@ class _Drafting:
         ends_counted = [word.tag for word in sentence.words[-3:]] == ["CD", "NNS", "."]
         is_outermost = len(beyond) < 2 or (pin == "last" and ends_counted)
         return pin is None or (self._content.keeps_pin(frame.plan) and is_outermost)
-
-
-def _with_close_ones(template: PosTemplate) -> Family:
-    """Keywords can fill an example in a way that is not meant: "Your overdraft limits $5"."""
-    return dict.fromkeys(close_ones(template), _NEIGHBOUR_COST) | {template: 0.0}
-
-
-def _free(templates: list[PosTemplate]) -> Family:
-    return dict.fromkeys(templates, 0.0)

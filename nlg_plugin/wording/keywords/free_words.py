@@ -36,24 +36,30 @@ _NEUTRAL = {
     ":": ":",
     "HYPH": "-",
 }
+NEUTRAL = frozenset(" ".join([*_NEUTRAL.values(), "an had"]).split()) - {"please"}
+HEDGES = frozenset(
+    "probably possibly perhaps maybe almost nearly approximately roughly partly usually typically "
+    "normally often sometimes".split()
+)
 # Nouns, verbs, adjectives and adverbs that an example may lend, since they state no fact.
-LIGHT = frozenset(
+LIGHT = HEDGES | frozenset(
     "be is are am was were been being 's 're 'm have has had having 've do does did get got like "
-    "want need let know forget remember try tried trying help make sure able unable afraid sorry "
-    "thank thanks please unfortunately successfully now just still already yet currently again "
-    "also else here there so very too no longer not n't never many much more least most anything "
-    "something how".split()
+    "want wants wanted need needs needed expect good news let know forget remember try tried "
+    "trying help make sure able unable afraid sorry thank thanks please unfortunately "
+    "successfully now just still already yet currently again also else here there so very too no "
+    "longer not n't never many much more least most anything something how long really less few "
+    "several".split()
 )
 # The bank has these only for a rule that gives them as keywords.
 ON_REQUEST = NEGATING | {"please", "sorry", "thank"}
 OBJECTS = ("me", "us")
 _ARTICLES = ("a", "the")
 _LOOSE_PREPOSITIONS = ("in", "on", "at", "for", "of", "with", "to", "from")
-LOCATIVES = {"in", "on", "at"}
+_LOCATIVES = {"in", "on", "at"}
 VALUE_TAGS = ("CD", "ADD", *NAME_TAGS)
 
 # Added to a choice's log-probability.
-EXAMPLES_WORD = 6.5
+_EXAMPLES_WORD = 6.5
 _KINDRED_WORD = 2.5  # "in" for "on", which changes no role
 _OFFER = 10.0  # "would you like to": the network expects a keyword for a verb
 
@@ -73,18 +79,23 @@ def free_words(template: PosTemplate, at: int, is_own: bool, units: Set[str]) ->
             neutral = OBJECTS if at else ["let"]
         return {w: 0.0 for w in neutral if not (w in OBJECTS and is_subject(template, at))}
     shown = "a" if shown == "an" else shown
-    is_content = tag[0] in "NVJ" or tag.startswith("RB") or tag in (*VALUE_TAGS, "FW", "XX")
-    is_unit = shown in units and template.tags[at - 1 : at] == ("CD",)
-    is_lent = not is_content or is_unit or shown in LIGHT or shown in PARTICLES
-    if not is_lent or (shown in ON_REQUEST and not is_own):
+    if not is_lent(template, at, units) or (shown in ON_REQUEST and not is_own):
         return {}
     if not is_own:
         return {shown: 0.0}
     others: Sequence[str] = _ARTICLES if shown in _ARTICLES else ()
     if tag == "IN" and shown in _LOOSE_PREPOSITIONS:
         others = _LOOSE_PREPOSITIONS
-    bonuses = {word: _KINDRED_WORD * ({word, shown} <= LOCATIVES) for word in others}
-    return bonuses | {shown: EXAMPLES_WORD}
+    bonuses = {word: _KINDRED_WORD * ({word, shown} <= _LOCATIVES) for word in others}
+    return bonuses | {shown: _EXAMPLES_WORD}
+
+
+def is_lent(template: PosTemplate, at: int, units: Set[str]) -> bool:
+    """Whether the example's word there states no fact of its own."""
+    tag, shown = template.tags[at], template.example[at]
+    is_content = tag[0] in "NVJ" or tag.startswith("RB") or tag in (*VALUE_TAGS, "FW", "XX")
+    is_unit = shown in units and template.tags[at - 1 : at] == ("CD",)
+    return not is_content or is_unit or shown in LIGHT or shown in PARTICLES
 
 
 def is_subject(template: PosTemplate, at: int) -> bool:

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from nlg_plugin.models.keywords.sentence import Sentence
+from nlg_plugin.models.keywords.template import PosTemplate
 from nlg_plugin.profile.facts import Content
 from nlg_plugin.profile.frame import Frame
 from nlg_plugin.wording.attachment import misplaced_label
 from nlg_plugin.wording.keywords import roles
+from nlg_plugin.wording.keywords.candidates import Candidates
+from nlg_plugin.wording.keywords.claims import is_faithful
 from nlg_plugin.wording.keywords.inputs import Inputs
 from nlg_plugin.wording.request import Candidate
 
+_ALIKE_MARGIN = 3.0  # in log-probability
 _ROLE_MARGIN = 0.25  # by which the judge must prefer a wording to another reading
 
 
@@ -32,9 +36,11 @@ class Outcome:
 class Judging:
     """`weighed` gathers every sentence that it was shown, with the reason for a refusal."""
 
-    def __init__(self, inputs: Inputs, load_judge: Callable[[], RoleJudge]) -> None:
-        self._inputs, self._load_judge = inputs, load_judge
-        self._content, self._values = inputs.content, inputs.values
+    def __init__(
+        self, inputs: Inputs, candidates: Candidates, load_judge: Callable[[], RoleJudge]
+    ) -> None:
+        self._inputs, self._candidates, self._load_judge = inputs, candidates, load_judge
+        self._content, self._kinds = inputs.content, inputs.kinds
         self.weighed: list[Candidate] = []
 
     def accepted(self, sentences: list[Sentence]) -> list[Sentence]:
@@ -46,38 +52,34 @@ class Judging:
             accepted += [] if refusal else [sentence]
         return accepted
 
-    def outcome(self, sentences: list[Sentence]) -> Outcome:
+    def outcome(self, sentences: list[Sentence], template: PosTemplate | None) -> Outcome:
         best, *others = sentences
-        rivals = [] if self._content.table else self._open_swaps(best)
-        rivals += roles.rivals(best, others, self._values, has_example=self._inputs.has_example)
+        has_example = bool(template and template.example)
+        rivals = [] if self._content.table else self._open_swaps(best, template)
+        rivals += roles.rivals(best, others, self._kinds, has_example=has_example)
         if rivals and self._content.table:
             own, *beliefs = self._beliefs([best, *rivals])
             pairs = zip(rivals, beliefs, strict=True)
             rivals = [one for one, belief in pairs if not self._is_sure(own, belief)]
-        same = [one for one in others if not roles.differ(one, best)]
-        return Outcome([best, *(one for one in same if roles.is_near(best, one))], rivals)
+        same = [one for one in others if roles.is_near(best, one) and _agree(best, one)]
+        return Outcome([best, *same], rivals)
 
-    def _open_swaps(self, sentence: Sentence) -> list[Sentence]:
-        """The models cannot tell two names apart, so only the rule's own words can."""
-        shown = {word for template in self._inputs.templates for word in template.example}
-        own = roles.cues(sentence, self._values)
-        return [
-            swapped
-            for swapped, is_alike in roles.swaps(sentence, self._values)
-            if is_alike
-            and roles.cues(swapped, self._values) >= own
+    def _open_swaps(self, sentence: Sentence, template: PosTemplate | None) -> list[Sentence]:
+        """Only their names tell two values apart, and those of one kind must do so clearly."""
+        margins = {
+            swapped: _ALIKE_MARGIN if is_alike else roles.MARGIN
+            for swapped, is_alike in roles.swaps(sentence, self._kinds)
+            if is_faithful(swapped, template, self._inputs)
             and not misplaced_label(self._inputs.frame(swapped), self._content)
-            and not any(
-                a != b and a.text.lower() in shown
-                for a, b in zip(sentence.words, swapped.words, strict=True)
-            )
-        ]
+        }
+        scored = zip(self._candidates.rescored([*margins], template), margins.values(), strict=True)
+        return [swapped for swapped, margin in scored if sentence.score - swapped.score < margin]
 
     def _doubt(self, sentence: Sentence) -> str | None:
         """Of a table's columns, the judge knows which does what."""
         if not self._content.table:
             return None
-        for swapped, is_alike in roles.swaps(sentence, self._values):
+        for swapped, is_alike in roles.swaps(sentence, self._kinds):
             if self._value_tags(swapped) != self._value_tags(sentence):
                 continue
             own, other = self._beliefs([sentence, swapped])
@@ -93,4 +95,10 @@ class Judging:
 
     def _value_tags(self, sentence: Sentence) -> list[str]:
         said = (word.keyword for word in sentence.words)
-        return [self._values[index].kind.tag for index in said if index in self._values]
+        return [self._kinds[index].tag for index in said if index in self._kinds]
+
+
+def _agree(one: Sentence, other: Sentence) -> bool:
+    """A second wording has the same keywords in the same order, form and roles."""
+    said = ([w.text for w in s.words if w.keyword is not None] for s in (one, other))
+    return next(said) == next(said) and not roles.differ(one, other)

@@ -1,19 +1,16 @@
 """What may stand at each place of a served sentence, so that it says no more than its keywords."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
-from nlg_plugin.english.grammar import is_plural, plural, words_of
-from nlg_plugin.english.valency import prepositions_after
+from nlg_plugin.english.grammar import is_plural, words_of
 from nlg_plugin.models.keywords.inflection import lemmas
 from nlg_plugin.models.keywords.sentence import Place
 from nlg_plugin.models.keywords.template import NAME_TAGS, PosTemplate
 from nlg_plugin.models.keywords.values import ValueKind, kind_by_name, kind_by_spelling
-from nlg_plugin.models.keywords.vocabulary import Keyword, Vocabulary
+from nlg_plugin.models.keywords.vocabulary import Keyword
 from nlg_plugin.wording.keywords.free_words import (
-    EXAMPLES_WORD,
     LIGHT,
-    LOCATIVES,
     NEGATING,
     OBJECTS,
     ON_REQUEST,
@@ -22,13 +19,13 @@ from nlg_plugin.wording.keywords.free_words import (
     free_words,
     is_subject,
 )
+from nlg_plugin.wording.keywords.inputs import Inputs
 
 Likeness = Callable[[str, str], float]
 """Of two words' meanings, up to 1."""
 
 _AUXILIARIES = frozenset({"be", "have", "do"})
 _PRONOUN_TAGS = ("PRP", "PRP$")
-_GOVERNED = ("to", "for", "with", "into", "by", "about", "from")
 _TIMES = (ValueKind.TIME, ValueKind.YEAR)
 
 # Added to a choice's log-probability.
@@ -44,21 +41,10 @@ _MISCAST = -5.0  # a value in a word's place, or the reverse
 
 
 class PlaceFinder:
-    """`kinds` holds the kind of each keyword that is a value."""
-
-    def __init__(
-        self,
-        keywords: Sequence[Keyword],
-        kinds: Mapping[int, ValueKind],
-        vocabulary: Vocabulary,
-        likeness: Likeness,
-    ) -> None:
-        self._keywords, self._kinds = keywords, kinds
-        self._vocabulary, self._likeness = vocabulary, likeness
-        self._names = {index: words_of(keywords[index].text) for index in kinds}
-        # "{nights}" says that the example's "3 nights" is meant.
-        self._units = {word for name in self._names.values() for word in name}
-        self._units -= {one.text for one in keywords} | {plural(one.lemma) for one in keywords}
+    def __init__(self, inputs: Inputs, likeness: Likeness) -> None:
+        self._keywords, self._kinds, self._units = inputs.keywords, inputs.kinds, inputs.units
+        self._vocabulary, self._likeness = inputs.vocabulary, likeness
+        self._names = {index: words_of(inputs.keywords[index].text) for index in inputs.kinds}
 
     def places(self, template: PosTemplate, *, is_own: bool) -> tuple[Place, ...] | None:
         """None when the keywords cannot fill it."""
@@ -67,32 +53,10 @@ class PlaceFinder:
             bonuses = {i: self._bonus(i, template, at, is_own) for i in range(len(self._keywords))}
             keywords = {i: _SAID + bonus for i, bonus in bonuses.items() if bonus is not None}
             words = free_words(template, at, is_own, self._units)
-            if is_own and places:
-                words |= self._own_prepositions(places[-1], template, at)
             if at == len(template.tags) - 1 and template.ending:
                 words = {template.ending: 0.0}
             places.append(Place(words, keywords))
         return tuple(places) if _can_fill(places, len(self._keywords)) else None
-
-    def _own_prepositions(self, before: Place, template: PosTemplate, at: int) -> dict[str, float]:
-        """The example's preposition may belong to its word: "added to", but "enrolled in".
-
-        The one that a keyword calls for instead starts level with it.
-        """
-        shown = template.example[at] if template.example else ""
-        if template.tags[at] != "IN" or shown not in _GOVERNED:
-            return {}
-        if shown == "by" and "CD" in template.tags[at + 1 : at + 2]:
-            return {}  # "by $5" and "by 5pm" go with any word
-        follows_noun = template.tags[at - 1].startswith("NN")
-        offered: set[str] = set()
-        for head in (self._keywords[index] for index in before.keywords):
-            own = set(prepositions_after(head.lemma))
-            # A noun does not take its verb's, and nothing here can choose a direction.
-            is_verbs = follows_noun and "V" in lemmas(head.text)
-            if not (head.verbatim or is_verbs or shown in own or own >= {"to", "from"}):
-                offered |= own & LOCATIVES if shown == "by" else own
-        return dict.fromkeys(offered, EXAMPLES_WORD)
 
     def _bonus(self, index: int, template: PosTemplate, at: int, is_own: bool) -> float | None:
         """None when the keyword cannot stand there."""

@@ -2,28 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from nlg_plugin.english.grammar import singular
-from nlg_plugin.english.valency import Usage, has_usage, prefers_active, prepositions_after
+from nlg_plugin.english.valency import Usage, has_usage
 from nlg_plugin.models.keywords.inflection import lemmas
 from nlg_plugin.models.keywords.sentence import Sentence, Word
 from nlg_plugin.models.keywords.template import FINITE_TAGS
 from nlg_plugin.models.keywords.values import ValueKind
 from nlg_plugin.models.keywords.vocabulary import Keyword
 from nlg_plugin.wording.keywords.inputs import Inputs
-from nlg_plugin.wording.keywords.templates import NOUNS
 
-# In log-probability.
-_UNUSUAL_COST = 4.0
-_OWN_PREPOSITION = 2.0
+_NOUNS = ("NN", "NNS")
 
-_WITHOUT_DIRECTION = ("for", "in", "on", "of")
+_BE = "be been being am is are was were 'm 're".split()
 _SYLLABLE = re.compile(r"[aeiouy]+(?!$)")
 _OBJECT_TAGS = ("PRP", "PRP$", "DT", "NNP")
 _NUMBERS = (ValueKind.COUNT, ValueKind.CODE)
 _TIMES = (ValueKind.DAY, ValueKind.MONTH, ValueKind.TIME, ValueKind.DURATION)
-_DESTINATIONS = (ValueKind.PLACE, ValueKind.STREET, ValueKind.VENUE, ValueKind.CONTACT)
 _SPANS = "moment second minute hour day week month year morning afternoon evening while bit".split()
 
 
@@ -34,41 +29,10 @@ def is_misused(sentence: Sentence, inputs: Inputs) -> bool:
         _has_wrong_passive(words, at, keyword)
         or _has_wrong_object(words, at, inputs)
         or _has_wrong_goal(words, at, inputs)
+        or _lasts_wrongly(words, at)
         or _is_miscounted(words, at, keyword)
         or _has_wrong_degree(words[at], keyword)
         for at, keyword in _inflected(sentence, inputs)
-    )
-
-
-def bonus(sentence: Sentence, inputs: Inputs) -> float:
-    """For a keyword in its usual voice, and before its own preposition."""
-    words, total = sentence.words, 0.0
-    for at, keyword in _inflected(sentence, inputs):
-        after = words[at + 1 : at + 3]
-        preposition = after[0].text if after and after[0].tag == "IN" else ""
-        kind = _kind(after, inputs) if preposition else None
-        lemma = _verb(words, at) or keyword.lemma
-        if _is_predicate(words, at) and preposition != "by":
-            is_timed = kind is ValueKind.TIME and not inputs.templates
-            is_event = is_timed and has_usage(lemma, Usage.SCHEDULED)
-            is_its_own_doing = has_usage(_verb(words, at), Usage.BY_ITSELF)
-            total -= _UNUSUAL_COST * (is_event or is_its_own_doing)
-        elif words[at].tag.startswith("VB") and preposition and kind in (None, ValueKind.MONEY):
-            total -= _UNUSUAL_COST * has_usage(lemma, Usage.DIRECT_OBJECT)
-        may_be_own = preposition in _WITHOUT_DIRECTION or kind in _DESTINATIONS
-        is_own = may_be_own and preposition in prepositions_after(lemma)
-        if is_own and words[at].tag not in NOUNS and not inputs.has_example:
-            total += _OWN_PREPOSITION
-    return total
-
-
-def is_active_by_nature(sentence: Sentence, inputs: Inputs) -> bool:
-    """Whether it has a verb that is seldom or never passive, in the active and with no agent."""
-    words = sentence.words
-    has_agent = any(word.text == "by" and after.tag != "CD" for word, after in pairwise(words))
-    return not has_agent and any(
-        prefers_active(_verb(words, at)) and not _is_predicate(words, at)
-        for at, _ in _inflected(sentence, inputs)
     )
 
 
@@ -90,16 +54,11 @@ def _verb(words: Sequence[Word], at: int) -> str:
 
 
 def _is_predicate(words: Sequence[Word], at: int) -> bool:
-    """A participle or adjective that is neither in a perfect nor before its noun."""
-    if words[at].tag not in ("VBN", "JJ"):
+    """A participle or adjective that follows a form of "be", and is not before its noun."""
+    verbs = [word.text for word in words[:at] if word.tag.startswith("VB")]
+    if words[at].tag not in ("VBN", "VBD", "JJ") or not verbs or verbs[-1] not in _BE:
         return False
-    before = [word for word in words[:at] if word.tag != "RB"]
-    verbs = [word for word in before if word.tag.startswith("VB")]
-    follows_have = bool(verbs) and verbs[-1].text in ("has", "have", "had", "'ve")
-    if words[at].tag == "VBN" and follows_have:
-        if verbs[-1] is before[-1] or words[-1].text == "?":
-            return False
-    return not any(word.tag in NOUNS for word in words[at + 1 : at + 2])
+    return not any(word.tag in _NOUNS for word in words[at + 1 : at + 2])
 
 
 def _has_wrong_passive(words: Sequence[Word], at: int, keyword: Keyword) -> bool:
@@ -128,11 +87,21 @@ def _has_wrong_goal(words: Sequence[Word], at: int, inputs: Inputs) -> bool:
     after, verb = words[at + 1 : at + 3], _verb(words, at)
     is_directed = bool(verb and after) and after[0].text in ("to", "from")
     is_to_money = is_directed and _kind(after, inputs) is ValueKind.MONEY
-    return is_to_money and not inputs.has_example and not has_usage(verb, Usage.CHANGES)
+    return (
+        is_to_money
+        and not any(one.example for one in inputs.templates)
+        and not has_usage(verb, Usage.CHANGES)
+    )
+
+
+def _lasts_wrongly(words: Sequence[Word], at: int) -> bool:
+    after = [singular(word.text) for word in words[at + 1 : at + 4]]
+    is_span = after[:1] == ["for"] and after[-1] in _SPANS
+    return is_span and has_usage(_verb(words, at), Usage.MOMENTARY)
 
 
 def _is_miscounted(words: Sequence[Word], at: int, keyword: Keyword) -> bool:
-    is_head = words[at].tag in NOUNS and not any(w.tag in NOUNS for w in words[at + 1 : at + 2])
+    is_head = words[at].tag in _NOUNS and not any(w.tag in _NOUNS for w in words[at + 1 : at + 2])
     if not is_head or not has_usage(keyword.text, Usage.UNCOUNTED):
         return False
     before = (word.text for word in reversed(words[:at]) if word.tag not in ("JJ", "NN"))
@@ -146,5 +115,5 @@ def _has_wrong_degree(word: Word, keyword: Keyword) -> bool:
 
 def _kind(words: Sequence[Word], inputs: Inputs) -> ValueKind | None:
     """Of the first value among them."""
-    kinds = (inputs.values[word.keyword].kind for word in words if word.keyword in inputs.values)
+    kinds = (inputs.kinds[word.keyword] for word in words if word.keyword in inputs.kinds)
     return next(kinds, None)
